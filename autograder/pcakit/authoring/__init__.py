@@ -1,0 +1,1 @@
+"""What an author runs: generating, proving and copying a course."""

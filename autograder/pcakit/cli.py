@@ -1,0 +1,68 @@
+"""The command line."""
+
+import argparse
+import importlib
+import os
+import sys
+from pathlib import Path
+
+from pcakit.errors import UsageError
+
+COMMANDS = (
+    "init",
+    "check",
+    "hint",
+    "grade",
+    "build",
+    "verify",
+    "release",
+    "nbgrader",
+    "gradescope",
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> None:  # type: ignore[override]
+        raise UsageError(f"{message} (see {self.prog} --help)")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="pcakit", description="An auto-graded course, and the tools to teach it.")
+    course_help = "the course's folder (default: the nearest above here, or the packaged one)"
+    parser.add_argument("--course", type=Path, metavar="DIR", help=course_help)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        if not (Path(__file__).parent / "commands" / f"{name}.py").exists():
+            continue  # The students' copy has only the learner's commands.
+        module = importlib.import_module(f"pcakit.commands.{name}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.configure(command)
+        command.add_argument(
+            "--course", type=Path, metavar="DIR", default=argparse.SUPPRESS, help=course_help
+        )
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    try:
+        args = _parser().parse_args(argv)
+        return args.run(args)
+    except UsageError as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+    except KeyboardInterrupt:
+        return 130
+    from pcakit.render.text import one_line
+
+    print(f"pcakit: {one_line(problem)}", file=sys.stderr)
+    return 2
+
+
+def run() -> None:
+    """The `pcakit` program."""
+    # Our matrices are small, so a pool of threads costs more to start than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    sys.exit(main())

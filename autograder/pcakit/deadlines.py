@@ -1,0 +1,5 @@
+"""Deadlines, extensions and the late policy."""
+
+
+class Deadline:
+    pass

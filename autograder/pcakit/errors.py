@@ -1,0 +1,9 @@
+"""The errors that people read."""
+
+
+class UsageError(Exception):
+    """Something the user can put right. The command line prints it as one line and exits 2."""
+
+
+class Ungradable(Exception):
+    """A submission that cannot be read at all. It gets no score, which is not a zero."""

@@ -1,0 +1,1 @@
+"""What a learner runs: checks, the watcher and hints."""

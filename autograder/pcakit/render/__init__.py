@@ -1,0 +1,1 @@
+"""Formats result records. Decides nothing."""

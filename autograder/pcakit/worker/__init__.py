@@ -1,0 +1,1 @@
+"""The processes that run student code, and the means of starting and stopping them."""

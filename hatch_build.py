@@ -1,0 +1,17 @@
+"""Packs the course into the wheel, as `pcakit/packaged_course`."""
+
+import runpy
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class PackCourse(BuildHookInterface):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        if version == "editable":
+            return  # The checkout itself is the course.
+        root = Path(self.root)
+        course_files = runpy.run_path(str(root / "autograder/pcakit/layout.py"))["course_files"]
+        for path in course_files(root):
+            build_data["force_include"][str(root / path)] = f"pcakit/packaged_course/{path}"
