@@ -1,38 +1,11 @@
 """The settings that `course_config.py` is written in. Each checks itself when it is made."""
 
-import math
 from dataclasses import dataclass, field, fields
 
-from pcakit.deadlines import Deadline
+from pcakit.deadlines import Deadline, LatePolicy
+from pcakit.validation import require, require_modules, require_number, require_table
 
-
-def _require(holds: bool, name: str, wanted: str, value: object) -> None:
-    if not holds:
-        raise ValueError(f"{name} must be {wanted}, not {value!r}")
-
-
-def _require_number(
-    name: str, value: object, *, zero: bool = False, most: float = math.inf
-) -> None:
-    wanted = "a number " + ("from 0" if zero else "above 0")
-    wanted += f" up to {most:g}" if most < math.inf else ""
-    holds = isinstance(value, int | float) and not isinstance(value, bool) and math.isfinite(value)
-    _require(holds and 0 <= value <= most and (zero or value > 0), name, wanted, value)  # type: ignore[operator]
-
-
-def _require_modules(name: str, value: object) -> None:
-    holds = isinstance(value, list | tuple) and all(
-        isinstance(item, str) and all(part.isidentifier() for part in item.split("."))
-        for item in value
-    )
-    _require(holds, name, 'a list of dotted names, such as ["scipy.stats"]', value)
-
-
-def _require_table(name: str, table: object, kind: type) -> None:
-    _require(isinstance(table, dict) and bool(table), name, "a dict with an entry or more", table)
-    for key, value in table.items():  # type: ignore[attr-defined]
-        _require(isinstance(key, str) and key.isidentifier(), f"each key of {name}", "a name", key)
-        _require(isinstance(value, kind), f"{name}[{key!r}]", f"an {kind.__name__}(...)", value)
+__all__ = ["Assignment", "Config", "Deadline", "Exercise", "LatePolicy", "Limits"]
 
 
 @dataclass(frozen=True)
@@ -53,7 +26,7 @@ class Limits:
 
     def __post_init__(self) -> None:
         for limit in fields(self):
-            _require_number(f"limits.{limit.name}", getattr(self, limit.name))
+            require_number(f"limits.{limit.name}", getattr(self, limit.name))
 
 
 @dataclass(frozen=True)
@@ -63,9 +36,9 @@ class Exercise:
     allowed: list[str] = field(default_factory=list)  # exceptions to both lists
 
     def __post_init__(self) -> None:
-        _require_number("points", self.points)
-        _require_modules("banned", self.banned)
-        _require_modules("allowed", self.allowed)
+        require_number("points", self.points)
+        require_modules("banned", self.banned)
+        require_modules("allowed", self.allowed)
 
 
 @dataclass(frozen=True)
@@ -76,10 +49,10 @@ class Assignment:
     deadline: Deadline | None = None
 
     def __post_init__(self) -> None:
-        _require_table("exercises", self.exercises, Exercise)
-        _require_number("written_points", self.written_points, zero=True)
-        _require_modules("preload", self.preload)
-        _require(
+        require_table("exercises", self.exercises, Exercise)
+        require_number("written_points", self.written_points, zero=True)
+        require_modules("preload", self.preload)
+        require(
             isinstance(self.deadline, Deadline | None), "deadline", "a Deadline(...)", self.deadline
         )
 
@@ -97,7 +70,7 @@ class Config:
     limits: Limits = Limits()
 
     def __post_init__(self) -> None:
-        _require_table("assignments", self.assignments, Assignment)
-        _require_modules("banned", self.banned)
-        _require_number("convention_share", self.convention_share, zero=True, most=1)
-        _require(isinstance(self.limits, Limits), "limits", "Limits(...)", self.limits)
+        require_table("assignments", self.assignments, Assignment)
+        require_modules("banned", self.banned)
+        require_number("convention_share", self.convention_share, zero=True, most=1)
+        require(isinstance(self.limits, Limits), "limits", "Limits(...)", self.limits)

@@ -44,6 +44,7 @@ class ExerciseResult:
     mistake: str | None = None
     message: str = ""  # what happened
     advice: str = ""  # why it matters, and where to look
+    also: list[str] = field(default_factory=list)  # lesser mistakes, after the leading one
     credit: float = 0  # the share of the checks that it earned, whatever the points are
     convention: bool = False  # sound under another convention
     location: str = ""  # such as "cell 4, line 2"
@@ -71,6 +72,14 @@ class SubmissionResult:
         return self.status == "graded" and all(
             exercise.status == "passed" for exercise in self.exercises.values()
         )
+
+
+def collect(student: str, exercises: dict[str, ExerciseResult]) -> SubmissionResult:
+    """A fault of the grader's in any exercise leaves the whole submission without a score."""
+    faults = [result.message for result in exercises.values() if result.status == "grader_error"]
+    if faults:
+        return SubmissionResult(student, "grader_error", exercises=exercises, reason=faults[0])
+    return SubmissionResult(student, "graded", exercises=exercises)
 
 
 def award(result: SubmissionResult, config: Config, assignment: str) -> SubmissionResult:
@@ -116,4 +125,4 @@ def from_json(data: dict[str, Any]) -> SubmissionResult:
         )
         for name, exercise in data["exercises"].items()
     }
-    return SubmissionResult(**data | {"exercises": exercises})
+    return replace(SubmissionResult(**data), exercises=exercises)

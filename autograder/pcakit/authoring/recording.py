@@ -1,0 +1,177 @@
+"""Runs the solution and the known mistakes on the examples, and keeps only what they return."""
+
+import inspect
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from pcakit.authoring.mistakes import Example, Mistake, load_mistakes
+from pcakit.compare import Mismatch, as_array, same
+from pcakit.course import Course
+from pcakit.errors import UsageError
+from pcakit.runner.modules import load_file
+from pcakit.runner.recorded import Recorded
+from pcakit.runner.student import Student
+from pcakit.wire import Opaque, Table
+from pcakit.worker.channel import LiveChannel
+from pcakit.worker.host import LiveHost
+from pcakit.worker.protocol import Load, StandInResult
+
+
+def record(course: Course, assignment: str) -> dict[str, Any]:
+    path = course.hidden(assignment) / "examples.py"
+    written = vars(load_file(course, path)) if path.exists() else {}
+    solution = load_file(course, course.solution(assignment))
+    mistakes = load_mistakes(course, assignment)
+    return {
+        name: _record_exercise(
+            course,
+            getattr(solution, name),
+            written.get("EXAMPLES", {}).get(name, []),
+            written.get("FINGERPRINTS", {}).get(name),
+            [mistake for mistake in mistakes if mistake.exercise == name],
+        )
+        for name in course.assignment(assignment).exercises
+    }
+
+
+def _record_exercise(
+    course: Course,
+    solution: Callable[..., Any],
+    examples: list[Example],
+    fingerprint: Callable[..., Any] | None,
+    mistakes: list[Mistake],
+) -> dict[str, Any]:
+    name, limits = solution.__name__, course.config.limits
+    header = {
+        "parameters": list(inspect.signature(solution).parameters),
+        "fingerprint": _address(fingerprint),
+    }
+
+    def as_student(answer: Callable[..., Any]) -> Student:
+        channel = LiveChannel(LiveHost(limits, {name: answer}))
+        load, recorded = Load(name, {}, frozenset(), (), ()), Recorded(course, header)
+        return Student(channel, load, limits, recorded, lambda _: StandInResult(None), None)
+
+    entries = [_record_example(as_student(solution), example) for example in examples]
+    probes = [
+        (example, entry["expected"])
+        for example, entry in zip(examples, entries, strict=True)
+        if example.role in ("plain", "edge")
+    ]
+    known = []
+    for mistake in mistakes:
+        behaviours: list[list[Any]] = []
+        # The other common mistakes are not recognized by the values that they give.
+        for variant in mistake.variants if mistake.message or mistake.id == "fixed-size" else []:
+            seen = _behaviour(as_student(variant), probes, mistake)
+            if seen and not any(same(seen, earlier) for earlier in behaviours):
+                behaviours.append(seen)
+        wording = {"id": mistake.id, "message": mistake.message, "advice": mistake.advice}
+        known.append(wording | {"convention": mistake.convention, "behaviours": behaviours})
+    return header | {"examples": entries, "mistakes": known}
+
+
+def _record_example(solution: Student, example: Example) -> dict[str, Any]:
+    call = solution.call(example.args, {}, example.driver)
+    if call.error or (example.role != "figure" and not solution.has_result(call)):
+        problem = (
+            f"{call.error.type}: {call.error.text}" if call.error else "its fingerprint raised"
+        )
+        raise UsageError(f"the solution's {solution.load.name} fails on an example ({problem})")
+    entry = {
+        "args": [_argument(argument) for argument in example.args],
+        "driver": _address(example.driver),
+        "role": example.role,
+        "reveals": example.reveals,
+        "expected": None if example.role == "figure" else _plain(solution.fingerprint(call)),
+    }
+    if solution.recorded.fingerprint and example.role in ("plain", "edge"):
+        entry["shown"] = _plain(call.value)
+    return entry
+
+
+def _behaviour(
+    wrong: Student, probes: list[tuple[Example, Any]], mistake: Mistake
+) -> list[Any] | None:
+    """A fingerprint for each probe, or None if the plain ones cannot identify this answer."""
+    seen: list[Any] = []
+    gives_right, gives_wrong, fails = False, False, []
+    for example, expected in probes:
+        if example.role == "edge" and not mistake.convention:
+            seen.append(None)  # only an answer that is otherwise sound hears of its edge cases
+            continue
+        call = wrong.call(example.args, {}, example.driver)
+        seen.append(_plain(wrong.fingerprint(call)))
+        if not wrong.has_result(call):
+            fails.append(len(seen) - 1)
+        elif example.role == "plain":
+            gives_right |= same(seen[-1], expected)
+            gives_wrong |= not same(seen[-1], expected)
+    if gives_wrong:  # the values identify it, however another spelling of it fails elsewhere
+        return [None if index in fails else got for index, got in enumerate(seen)]
+    # An error alone could come from anything. Beside right results, its pattern is telling.
+    return seen if gives_right and any(probes[i][0].role == "plain" for i in fails) else None
+
+
+def _address(function: Callable[..., Any] | None) -> str | None:
+    if function and not function.__module__.startswith("public."):
+        raise UsageError(
+            f"students need {function.__name__}, so it belongs under autograder/public"
+        )
+    return function and f"{function.__module__}:{function.__name__}"
+
+
+def _argument(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        dtype = "str" if value.dtype.kind == "U" else value.dtype.name
+        return {"dtype": dtype, "array": value.tolist()}
+    return value
+
+
+def _plain(value: Any) -> Any:
+    """JSON's own types, without the digits that round-off decides."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, Table) and value.columns:
+        return _plain({"rows": value.index, "columns": value.columns, "values": value.values})
+    if value is None or isinstance(value, Opaque | bytes):
+        return None
+    if isinstance(value, str | bool | np.bool_):
+        return value.item() if isinstance(value, np.generic) else value
+    try:
+        array = as_array(value)
+    except Mismatch:
+        return [_plain(item) for item in value]
+    noise = 1e-12 * np.abs(array[np.isfinite(array)]).max(initial=0)
+    rounded = [0.0 if abs(x) <= noise else float(f"{x:.9g}") for x in array.ravel()]
+    return np.reshape(rounded, array.shape).tolist()
+
+
+def to_text(recording: dict[str, Any]) -> str:
+    """One line for each example and mistake, which keeps the file's diffs readable."""
+
+    def lines(value: Any, depth: int) -> str:
+        pad = "\n" + " " * depth
+        if depth < 3 and isinstance(value, dict):
+            items = (f"{json.dumps(key)}: {lines(item, depth + 1)}" for key, item in value.items())
+            return "{" + pad + f",{pad}".join(items) + "}"
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            return "[" + pad + f",{pad}".join(json.dumps(item) for item in value) + "]"
+        return json.dumps(value)
+
+    return lines(recording, 1) + "\n"
+
+
+def is_current(stored: str, recording: dict[str, Any]) -> bool:
+    """Another machine's round-off, or its solver's signs, do not make a recording stale."""
+
+    def judged(text: str) -> Any:
+        return json.loads(text, object_hook=lambda part: part | {"shown": None})
+
+    try:
+        return same(judged(stored), judged(json.dumps(recording)))
+    except ValueError:
+        return False

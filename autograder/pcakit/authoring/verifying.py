@@ -1,0 +1,118 @@
+"""Proves an assignment's graders sound: right answers pass, and wrong ones fail by name."""
+
+import contextlib
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from pcakit.authoring.building import stale_files
+from pcakit.authoring.lessons import script_text
+from pcakit.authoring.mistakes import Mistake, load_mistakes
+from pcakit.course import Course
+from pcakit.learner.hints import STEPS, load_hints
+from pcakit.records import ExerciseResult
+from pcakit.runner.attempt import Attempt
+from pcakit.runner.grader import Grader
+from pcakit.runner.kit import Kit
+from pcakit.runner.live import live_marking
+from pcakit.worker.confinement import unavailable
+from pcakit.worker.launcher import open_launcher
+
+
+class Proof:
+    """Each method yields the problems that it finds."""
+
+    def __init__(self, course: Course, assignment: str) -> None:
+        self.course, self.assignment = course, assignment
+        self.kit = Kit(course, assignment, hidden=True)
+        self.mistakes = load_mistakes(course, assignment)
+        others = sorted((course.hidden(assignment) / "right_answers").glob("*.py"))
+        self.right_answers = [course.solution(assignment), *others]
+
+    def problems(self, seeds: range) -> Iterator[str]:
+        for path in stale_files(self.course, self.assignment):
+            yield f"{path.relative_to(self.course.root)} is out of date: run pcakit build"
+        for name, steps in load_hints(self.course, self.assignment).items():
+            if name not in self.kit.settings.exercises or len(steps) != STEPS:
+                yield f"hints.toml: {name} must be an exercise, with {STEPS} hints"
+        limits = self.course.config.limits
+        launcher = open_launcher(limits, confined=not unavailable(), private=[self.course.root])
+        with contextlib.closing(launcher):
+            grader = Grader(self.kit, launcher)
+            yield from self._stubs(grader)
+            for seed in map(str, seeds):
+                yield from self._right_answers(grader, seed)
+                yield from self._non_answers(seed)
+                for mistake in self.mistakes:
+                    yield from self._mistake(mistake, seed)
+
+    def _stubs(self, grader: Grader) -> Iterator[str]:
+        stubs = script_text(self.course, self.assignment).encode()
+        result = grader.grade("stubs", {"stubs.py": stubs})
+        if result.score != 0:
+            yield f"the untouched stubs score {result.score}, not 0"
+
+    def _right_answers(self, grader: Grader, seed: str) -> Iterator[str]:
+        for path in self.right_answers:
+            result = grader.grade(seed, {path.name: path.read_bytes()})
+            if not result.exercises:
+                yield f"{path.name} was not graded: {result.reason}"
+            for name, exercise in result.exercises.items():
+                if exercise.status != "passed":
+                    detail = (
+                        self._grader_error(name, f"{grader.secret}\0{seed}") or exercise.message
+                    )
+                    yield f"{name} in {path.name} is right, but loses marks (seed {seed}): {detail}"
+
+    def _grader_error(self, name: str, seed: str) -> str | None:
+        """The details that feedback withholds, when the solution itself fails a test."""
+        solution = self.kit.live_student(name, getattr(self.kit.reference, name))
+        attempt = Attempt(self.kit.suite, solution, seed)
+        failures = (run for run in map(attempt.run, attempt.tests) if run.error)
+        return next((f"{run.test.item.nodeid} raised {run.error!r}" for run in failures), None)
+
+    def _non_answers(self, seed: str) -> Iterator[str]:
+        for name in self.kit.settings.exercises:
+            solution = getattr(self.kit.reference, name)
+            for kind, answer in _non_answers(solution).items():
+                result = self._mark(name, answer, seed)
+                # An exercise that draws has no result to turn into zeros.
+                if result.credit and not (kind == "zeros" and self._only_driven(name)):
+                    titles = [check.title for check in result.checks if check.passed]
+                    yield f"{name} earns marks for returning {kind} (seed {seed}): {titles}"
+
+    def _only_driven(self, name: str) -> bool:
+        examples = self.kit.recorded[name].examples
+        return bool(examples) and all(example.driver for example in examples)
+
+    def _mistake(self, mistake: Mistake, seed: str) -> Iterator[str]:
+        for number, variant in enumerate(mistake.variants, 1):
+            result = self._mark(mistake.exercise, variant, seed)
+            label = f"{mistake.exercise}: {mistake.id} (way {number}, seed {seed})"
+            failed = [check for check in result.checks if not check.passed]
+            if not failed:
+                yield f"{label} loses no marks. {result.message}".strip()
+            elif result.mistake != mistake.id:
+                yield f"{label} is named {result.mistake or 'nothing'}"
+            elif all(check.hidden for check in failed):
+                yield f"{label} passes the public graders, so a learner is never told of it"
+            elif mistake.convention and result.credit <= 0.5:
+                yield f"{label} is a convention, but does not keep most of its marks"
+
+    def _mark(self, name: str, answer: Callable[..., Any], seed: str) -> ExerciseResult:
+        return live_marking(self.kit, {name: answer}, seed).result(name)
+
+
+def _non_answers(solution: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    def zeros_like(value: Any) -> Any:
+        return tuple(map(zeros_like, value)) if isinstance(value, tuple) else np.zeros_like(value)
+
+    answers: dict[str, Callable[..., Any]] = {
+        "nothing": lambda *args, **kwargs: None,
+        "its first argument": lambda *args, **kwargs: args[0],
+        "its arguments": lambda *args, **kwargs: args,
+        "zeros": lambda *args, **kwargs: zeros_like(solution(*args, **kwargs)),
+    }
+    return {} if inspect.isclass(solution) else answers

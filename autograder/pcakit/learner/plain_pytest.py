@@ -1,0 +1,98 @@
+"""Lets a learner run the graders with plain `pytest`, with the verdicts of `pcakit check`."""
+
+import contextlib
+from pathlib import Path
+
+import pytest
+
+from pcakit.course import Course, load_course
+from pcakit.errors import UsageError
+from pcakit.learner.checking import Checker, open_checker, what_to_check
+from pcakit.records import SubmissionResult
+from pcakit.render.terminal import render_details
+from pcakit.runner.modules import make_importable
+from pcakit.runner.suite import MARKER, Fixtures, exercise_of
+
+
+def add_options(parser: pytest.Parser) -> None:
+    parser.addoption("--submission", type=Path, metavar="FILE", help="the answers to grade")
+
+
+def configure(config: pytest.Config, root: Path) -> None:
+    try:
+        course = load_course(root)
+    except UsageError as error:
+        raise pytest.UsageError(str(error)) from None
+    make_importable(course)
+    config.addinivalue_line("markers", MARKER)
+    config.pluginmanager.register(_Plugin(course))
+
+
+class _Plugin(Fixtures):
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.cleanup = contextlib.ExitStack()
+        self.results: dict[str, SubmissionResult] = {}
+        self.explained: set[tuple[str, str | None]] = set()
+        self.checker: Checker
+        self.targets: dict[str, list[Path]]
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(
+        self, config: pytest.Config, items: list[pytest.Item]
+    ) -> None:
+        asked = {self._assignment(item) for item in items if exercise_of(item)}
+        if not asked:
+            return
+        file = config.getoption("submission", None)
+        try:
+            self.targets = what_to_check(
+                self.course, file, asked.pop() if len(asked) == 1 else None
+            )
+        except UsageError as error:
+            raise pytest.UsageError(str(error)) from None
+        hidden = any(self._is_hidden(item) for item in items)
+        self.checker = self.cleanup.enter_context(open_checker(self.course, hidden=hidden))
+        others = [i for i in items if exercise_of(i) and self._assignment(i) not in self.targets]
+        config.hook.pytest_deselected(items=others)
+        items[:] = [item for item in items if item not in others]
+
+    def pytest_unconfigure(self) -> None:
+        self.cleanup.close()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
+        """The runner has run this same test; it adds the retries and the diagnosis."""
+        name, assignment = exercise_of(pyfuncitem), self._assignment(pyfuncitem)
+        if name is None:
+            return None
+        if assignment not in self.results:
+            self.results[assignment] = self.checker.check(assignment, self.targets[assignment])
+        result = self.results[assignment]
+        if result.status != "graded":
+            pytest.fail(f"Not graded: {result.reason}", pytrace=False)
+        exercise = result.exercises[name]
+        tests = self.checker.graders[assignment].kit.suite.tests[name]
+        verdicts = {
+            (t.item.path, t.item.name): c.passed
+            for t, c in zip(tests, exercise.checks, strict=False)
+        }
+        # What no single test shows, such as a changed argument, fails them all.
+        own_failure = not all(verdicts.values())
+        if exercise.status == "passed" or (
+            own_failure and verdicts.get((pyfuncitem.path, pyfuncitem.name))
+        ):
+            return True
+        first = (assignment, name) not in self.explained
+        self.explained.add((assignment, name))
+        pytest.fail(render_details(exercise) if first else f"As above, for {name}.", pytrace=False)
+
+    def _assignment(self, item: pytest.Item) -> str:
+        return (
+            item.path.relative_to(self.course.root / "autograder").parts[1]
+            if exercise_of(item)
+            else ""
+        )
+
+    def _is_hidden(self, item: pytest.Item) -> bool:
+        return item.path.is_relative_to(self.course.root / "autograder" / "hidden")

@@ -1,0 +1,92 @@
+"""What a lesson's notebook imports: `check`, `hint`, `ready` and `as_array`."""
+
+import functools
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+from pcakit.compare import as_array
+from pcakit.course import Course, find_course
+from pcakit.errors import UsageError
+from pcakit.learner.hints import next_hint
+from pcakit.records import ExerciseResult
+from pcakit.render import html, terminal
+from pcakit.runner.kit import Kit
+from pcakit.runner.live import live_marking
+
+__all__ = ["as_array", "check", "hint", "ready"]
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """Jupyter shows this as HTML, and anything else as text."""
+
+    exercises: dict[str, ExerciseResult]
+
+    @property
+    def passed(self) -> bool:
+        return all(result.status == "passed" for result in self.exercises.values())
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return terminal.render_exercises(self.exercises)
+
+    def _repr_html_(self) -> str:
+        return html.render_exercises(self.exercises)
+
+
+def check(*exercises: Any) -> Report:
+    """Checks the named exercises as they are now defined, or with no name the whole assignment."""
+    return _check(exercises, sys._getframe(1).f_globals)
+
+
+def ready(*exercises: Any) -> bool:
+    """Whether these exercises pass. If not, it says which the cell is waiting for."""
+    report = _check(exercises, sys._getframe(1).f_globals)
+    waiting = [name for name, result in report.exercises.items() if result.status != "passed"]
+    if waiting:
+        print(f"This cell is waiting for {', '.join(waiting)}. Run it again once the checks pass.")
+    return not waiting
+
+
+def hint(exercise: Any) -> None:
+    """Shows the next of an exercise's three hints."""
+    print(terminal.wrap(next_hint(_course(), _name(exercise))))
+
+
+def _check(exercises: tuple[Any, ...], namespace: dict[str, Any]) -> Report:
+    names = [_name(exercise) for exercise in exercises]
+    assignments = _course().config.assignments
+    if len(names) == 1 and names[0] in assignments:
+        names = list(assignments[names[0]].exercises)
+    fitting = [a for a, settings in assignments.items() if settings.exercises.keys() >= set(names)]
+    if not fitting:
+        raise UsageError(f"no assignment has {' and '.join(map(repr, names))}")
+    assignment = max(fitting, key=lambda a: len(assignments[a].exercises.keys() & namespace.keys()))
+    marking = live_marking(_kit(assignment), namespace)
+    results = {}
+    try:
+        for name in names or assignments[assignment].exercises:
+            results[name] = marking.result(name)
+    except KeyboardInterrupt:
+        advice = "If it never finishes, look for a loop whose condition can never become false."
+        results[marking.running or name] = ExerciseResult(
+            "timeout", message="You interrupted it.", advice=advice
+        )
+    return Report(results)
+
+
+def _name(exercise: Any) -> str:
+    return exercise if isinstance(exercise, str) else getattr(exercise, "__name__", repr(exercise))
+
+
+@functools.cache
+def _course() -> Course:
+    return find_course()
+
+
+@functools.cache
+def _kit(assignment: str) -> Kit:
+    return Kit(_course(), assignment, hidden=False)

@@ -1,0 +1,80 @@
+"""Chooses, by content, which of a student's files to grade."""
+
+from collections.abc import Collection, Mapping
+from pathlib import PurePosixPath
+
+from pcakit.config import Config, Limits
+from pcakit.errors import Ungradable
+from pcakit.reading.answers import Document
+from pcakit.reading.cells import read_cells
+
+MAX_CANDIDATES = 50
+_SUFFIXES = {".py", ".ipynb", ".txt", ".json", ""}
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+
+
+def may_hold_answers(name: str) -> bool:
+    """Whether a file with this name, written with forward slashes, is worth opening."""
+    path = PurePosixPath(name)
+    if any(part.startswith(".") or part in _CLUTTER for part in path.parts):
+        return False
+    return path.suffix.lower() in _SUFFIXES or ".ipynb" in path.name.lower()
+
+
+def read_document(name: str, data: bytes, exercises: Collection[str], limits: Limits) -> Document:
+    return Document(name, read_cells(name, data, limits), exercises)
+
+
+def progress(document: Document) -> int:
+    return sum(map(document.attempted, document.exercises))
+
+
+def choose(
+    files: Mapping[str, bytes], config: Config, assignment: str
+) -> tuple[Document, list[str]]:
+    """The file with the most exercises attempted, and notes that report the choice."""
+    exercises = config.assignments[assignment].exercises
+    documents, problems = [], []
+    for name in sorted(files, key=lambda name: (not _is_code(name), name.count("/"), name))[
+        :MAX_CANDIDATES
+    ]:
+        try:
+            document = read_document(name, files[name], exercises, config.limits)
+            if not any(map(document.mentions, exercises)):
+                raise Ungradable(f"it defines none of the exercises of {assignment}")
+            documents.append(document)
+        except Ungradable as problem:
+            if _is_code(name) or len(files) == 1:
+                problems.append(f"{name}: {problem}")
+    if not documents:
+        raise Ungradable("; ".join(problems[:5]) or "there is no .py or .ipynb file")
+    best = max(documents, key=lambda d: (progress(d), PurePosixPath(d.name).stem == assignment))
+    damaged = [problem for problem in problems if "defines none" not in problem]
+    if damaged and not progress(best):  # an untouched stub must not turn lost work into a zero
+        raise Ungradable("; ".join(damaged[:5]))
+    notes = [f"Passed over {problem}." for problem in problems[:5]]
+    others = [f"{d.name} ({progress(d)})" for d in documents if d is not best]
+    if others and progress(best):
+        notes.append(
+            f"Graded {best.name}, with {progress(best)} of {len(exercises)} exercises attempted, "
+            f"and not {', '.join(others[:5])}."
+        )
+    if len(files) > MAX_CANDIDATES:
+        notes.append(f"Only {MAX_CANDIDATES} of the {len(files)} files were opened.")
+    return best, notes + best.notes
+
+
+def likeliest_assignment(files: Mapping[str, bytes], config: Config) -> str | None:
+    """The assignment whose exercises these files attempt most, or else mention most."""
+    evidence = {}
+    for assignment in config.assignments:
+        try:
+            document, _ = choose(files, config, assignment)
+        except Ungradable:
+            continue
+        evidence[assignment] = progress(document), sum(map(document.mentions, document.exercises))
+    return max(evidence, key=evidence.__getitem__, default=None)
+
+
+def _is_code(name: str) -> bool:
+    return name.lower().endswith((".py", ".ipynb"))

@@ -1,0 +1,155 @@
+"""Picks out the statements that one definition needs, so that nothing else in a file is run."""
+
+import __future__
+
+import ast
+import builtins
+import marshal
+import warnings
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+from pcakit.bytecode import references
+from pcakit.reading.cells import Cell
+from pcakit.reading.parsing import Broken
+from pcakit.reading.statements import IMPORTS, Statement
+
+_LOOKS_UP_BY_STRING = {"eval", "exec", "globals"}
+
+
+@dataclass(frozen=True)
+class Compiled:
+    code: bytes  # marshalled
+    reads: set[str]
+    imports: set[str]
+
+
+@dataclass(eq=False)
+class Step:
+    """A statement at its place in a file."""
+
+    position: int
+    cell: Cell
+    statement: Statement
+
+    @cached_property
+    def compiled(self) -> Compiled | Broken:
+        node = self.statement.node
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                # Annotations stay unevaluated: a hint must not need a library to be installed.
+                flags = __future__.annotations.compiler_flag
+                code = compile(ast.Module([node], []), self.cell.filename, "exec", flags, True)
+            return Compiled(marshal.dumps(code), *references(code))
+        except SyntaxError as error:
+            return Broken(None, error.lineno or node.lineno, error.msg)
+        except (ValueError, RecursionError, MemoryError):
+            return Broken(None, node.lineno, "this is nested too deeply")
+
+    @property
+    def reads(self) -> set[str]:
+        return self.compiled.reads if isinstance(self.compiled, Compiled) else set()
+
+
+class Slicer:
+    def __init__(self, steps: list[Step], exercises: Collection[str]) -> None:
+        self.steps = steps
+        self.exercises = exercises
+        self.binders: dict[str, list[Step]] = defaultdict(list)
+        self.changers: dict[str, list[Step]] = defaultdict(list)
+        for step in steps:
+            for name in step.statement.binds:
+                self.binders[name].append(step)
+            for name in step.statement.changes:
+                self.changers[name].append(step)
+
+    def needed_by(self, definition: Step, name: str, *, whole_file: bool) -> list[Step]:
+        """The steps to run, in order. Other exercises are left out: each has its own slice.
+
+        Names mean what they meant at the definition, so that a scratch cell further down
+        changes nothing. With `whole_file`, they mean what they do once all of the file has run.
+        """
+        needed, pending = {definition}, [definition]
+        asked: set[tuple[str, int]] = set()
+        if whole_file:
+            pending += [s for s in self.changers[name] if _assigns(s)]  # `Class.method = ...`
+            needed.update(pending)
+        while pending:
+            step = pending.pop()
+            # A function's body looks names up when it is called, not where it stands.
+            at = max(step.position, definition.position if step.statement.defines else 0)
+            for used in step.reads:
+                question = (used, 0 if whole_file else at)
+                if question in asked or (used in self.exercises and used != name):
+                    continue
+                asked.add(question)
+                if used == name:  # as in `f = decorate(f)`
+                    found = [s for s in self.binders[name] if s.position < definition.position]
+                    found = [] if definition.statement.defines else found
+                else:
+                    found = self._all_sources(used) if whole_file else self._sources(used, at)
+                pending += [source for source in found if source not in needed]
+                needed.update(found)
+        return sorted(needed, key=lambda step: step.position)
+
+    def _sources(self, name: str, at: int) -> list[Step]:
+        binders = self.binders[name]
+        earlier = [step for step in binders if step.position < at]
+        redefinitions = [s for s in binders if s.position > at and name in s.statement.defines]
+        if not earlier:
+            first = [] if hasattr(builtins, name) else binders[:1]
+            return first + redefinitions or self.binders["*"]
+        start = max((step.position for step in earlier if step.statement.replaces), default=0)
+        changers = [] if self._is_imported(name) else self.changers[name]
+        return [s for s in earlier + changers if start <= s.position < at] + redefinitions
+
+    def _all_sources(self, name: str) -> list[Step]:
+        if name in _LOOKS_UP_BY_STRING:
+            return [s for s in self.steps if not s.statement.binds.issubset(self.exercises)]
+        changers = self.changers[name]
+        if self._is_imported(name):  # `plt.show()` is a demo, but `np.float = float` is setup
+            return self.binders[name] + [step for step in changers if _assigns(step)]
+        setters = [call for call, names in self._set_up_calls if name in names]
+        return self.binders[name] + changers + setters + self.binders["*"]
+
+    def _is_imported(self, name: str) -> bool:
+        return any(isinstance(step.statement.node, IMPORTS) for step in self.binders[name])
+
+    @cached_property
+    def _set_up_calls(self) -> list[tuple[Step, set[str]]]:
+        """Bare calls of the student's own helpers, with the variables that each may set."""
+        calls, set_by = [], {}
+        for step in self.steps:
+            match step.statement.node:
+                case ast.FunctionDef(name) as helper if name not in self.exercises:
+                    set_by[name] = _variables_set_by(helper)
+                case ast.Expr(ast.Call(ast.Name(name), arguments)) if name in set_by:
+                    passed = {given.id for given in arguments if isinstance(given, ast.Name)}
+                    calls.append((step, set_by[name] | passed))
+        return [
+            (step, {name for name in names if not self._is_function(name)}) for step, names in calls
+        ]
+
+    def _is_function(self, name: str) -> bool:
+        return any(name in step.statement.defines for step in self.binders[name])
+
+
+def _assigns(step: Step) -> bool:
+    return isinstance(step.statement.node, ast.Assign)
+
+
+def _variables_set_by(helper: ast.FunctionDef) -> set[str]:
+    names = set()
+    for node in ast.walk(helper):
+        match node:
+            case ast.Global(declared):
+                names.update(declared)
+            case ast.Subscript(ast.Name(name), ctx=ast.Store()) | ast.Attribute(
+                ast.Name(name), ctx=ast.Store()
+            ):
+                names.add(name)
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                names.add(name)
+    return names

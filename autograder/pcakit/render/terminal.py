@@ -1,0 +1,109 @@
+"""Results as text."""
+
+import itertools
+import os
+import sys
+import textwrap
+from collections.abc import Mapping
+
+from pcakit.records import Comparison, ExerciseResult, SubmissionResult
+from pcakit.render.status import has_details, look
+from pcakit.render.text import printable
+
+WIDTH = 78
+_COLOURS = {"good": "32", "bad": "31", "mixed": "33", "quiet": "2"}
+
+
+def use_colour() -> bool:
+    return sys.stdout.isatty() and "NO_COLOR" not in os.environ
+
+
+def wrap(text: str, width: int = WIDTH) -> str:
+    lines = (textwrap.fill(line, width, break_on_hyphens=False) for line in text.split("\n"))
+    return "\n".join(lines)
+
+
+def render_details(result: ExerciseResult) -> str:
+    """Why an exercise has not passed."""
+    parts = [wrap("\n".join(filter(None, [result.message, result.advice])), WIDTH - 4)]
+    if result.source_line:
+        parts.append(f"At {result.location}:  {result.source_line}")
+    if result.comparison:
+        parts += _comparison(result.comparison)
+    if result.printed.strip():
+        parts.append(
+            "It printed:\n" + textwrap.indent("\n".join(result.printed.splitlines()[:10]), "  ")
+        )
+    parts += [wrap(f"Also: {message}", WIDTH - 4) for message in result.also]
+    return printable("\n\n".join(parts))
+
+
+def _comparison(comparison: Comparison) -> list[str]:
+    inputs = f"For {comparison.call} with\n" + textwrap.indent(comparison.inputs, "  ")
+    left = ["you got", *textwrap.indent(comparison.got, "  ").splitlines()]
+    right = ["expected", *textwrap.indent(comparison.expected, "  ").splitlines()]
+    if not comparison.expected:
+        return [inputs, "\n".join(left)]
+    width = max(map(len, left)) + 4
+    if width + max(map(len, right)) > WIDTH:
+        return [inputs, "\n".join(left + right)]
+    pairs = itertools.zip_longest(left, right, fillvalue="")
+    return [inputs, "\n".join(f"{got:{width}}{expected}".rstrip() for got, expected in pairs)]
+
+
+def render_exercises(
+    exercises: Mapping[str, ExerciseResult], *, colour: bool = False, scores: bool = False
+) -> str:
+    width = max(map(len, exercises), default=0)
+    lines = []
+    for name, result in exercises.items():
+        sign, words, tone = look(result)
+        heading = f"{sign} {name:{width}}  {words}"
+        heading += f" [{result.mistake}]" if result.mistake else ""
+        heading += (
+            f"  {result.score:g}/{result.max_score:g}"
+            if scores and result.score is not None
+            else ""
+        )
+        lines.append(f"\x1b[{_COLOURS[tone]}m{heading}\x1b[0m" if colour else heading)
+        if has_details(result):
+            lines.append(textwrap.indent(render_details(result), "    ") + "\n")
+    return "\n".join(lines).rstrip()
+
+
+def render(assignment: str, result: SubmissionResult, *, colour: bool, scores: bool) -> str:
+    parts = [
+        _heading(assignment, result),
+        render_exercises(result.exercises, colour=colour, scores=scores),
+    ]
+    if result.status == "graded":
+        unfinished = _unfinished(result)
+        summary = f"{len(result.exercises) - len(unfinished)} of {len(result.exercises)} passed."
+        summary += f" Score: {result.score:g} of {result.max_score:g}." if scores else ""
+        parts.append(summary + (f" For a nudge: pcakit hint {unfinished[0]}" if unfinished else ""))
+    return "\n\n".join(filter(None, parts))
+
+
+def render_progress(assignment: str, result: SubmissionResult, *, colour: bool) -> str:
+    """How far the assignment has come, and only its first unfinished exercise."""
+    parts, unfinished = [_heading(assignment, result)], _unfinished(result)
+    if result.exercises:
+        bar = "".join("---" if name in unfinished else "###" for name in result.exercises)
+        done = len(result.exercises) - len(unfinished)
+        parts.append(f"[{bar}] {done} of {len(result.exercises)} passed")
+    for name in unfinished[:1]:
+        parts.append(render_exercises({name: result.exercises[name]}, colour=colour))
+        parts.append(f"For a nudge: pcakit hint {name}")
+    if result.passed:
+        parts.append("That is the whole assignment. Well done!")
+    return "\n\n".join([*parts, "Save the file to check again. Ctrl-C stops."])
+
+
+def _heading(assignment: str, result: SubmissionResult) -> str:
+    lines = [f"{assignment}: {result.file}" if result.file else assignment, *result.notes]
+    lines += [f"Not graded: {result.reason}"] if result.reason else []
+    return printable(wrap("\n".join(lines)))
+
+
+def _unfinished(result: SubmissionResult) -> list[str]:
+    return [name for name, exercise in result.exercises.items() if exercise.status != "passed"]

@@ -1,0 +1,69 @@
+"""What an answer's code refers to. It confirms a diagnosis that behaviour suggests."""
+
+import dis
+import inspect
+from collections.abc import Collection
+from types import FunctionType, ModuleType
+from typing import Any
+
+from pcakit.bytecode import nested, references
+
+
+def functions_of(answer: Any) -> list[FunctionType]:
+    """The plain functions that make up a function, a decorated one, a partial or a class."""
+    parts = vars(answer).values() if isinstance(answer, type) else [answer]
+    unwrapped = (inspect.unwrap(getattr(part, "func", part)) for part in parts)
+    return [part for part in unwrapped if isinstance(part, FunctionType)]
+
+
+def reachable(
+    answer: Any, exercises: Collection[str] = ()
+) -> tuple[list[FunctionType], dict[str, Any]]:
+    """An answer's functions with the helpers that they call, and the globals that they read."""
+    functions, read = functions_of(answer), {}
+    for function in functions:
+        for name in references(function.__code__)[0] & function.__globals__.keys():
+            read[name] = value = function.__globals__[name]
+            is_helper = (
+                isinstance(value, FunctionType) and value.__globals__ is function.__globals__
+            )
+            if is_helper and name not in exercises and value not in functions:
+                functions.append(value)
+    return functions, read
+
+
+def facts_about(answer: Any) -> dict[str, Any]:
+    functions, read = reachable(answer)
+    instructions = [
+        instruction
+        for function in functions
+        for code in nested(function.__code__)
+        for instruction in dis.get_instructions(code)
+    ]
+    literals = [i.argval for i in instructions if i.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
+    literals += [item for value in literals if type(value) is tuple for item in value]
+    literals += [value for function in functions for value in function.__defaults__ or ()]
+    constants = {
+        n: v for n, v in read.items() if type(v) is float or (n.isupper() and type(v) is int)
+    }
+    return {
+        "numbers": [n for n in [*literals, *constants.values()] if type(n) in (int, float)],
+        "variables": sorted(
+            name
+            for name, value in read.items()
+            if name not in constants and not callable(value) and not isinstance(value, ModuleType)
+        ),
+        "unused": _unused_parameters(functions[0])
+        if functions and not isinstance(answer, type)
+        else [],
+    }
+
+
+def _unused_parameters(function: FunctionType) -> list[str]:
+    code = function.__code__
+    used = set(code.co_cellvars)
+    for instruction in dis.get_instructions(code):
+        if "LOAD_FAST" in instruction.opname:
+            names = instruction.argval
+            used.update(names if isinstance(names, tuple) else [names])
+    return [name for name in code.co_varnames[: code.co_argcount] if name not in used]

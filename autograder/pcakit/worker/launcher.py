@@ -1,0 +1,168 @@
+"""Starts and stops workers. It imports no NumPy, so a server can warm up while its grader does."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+from pcakit.config import Limits
+from pcakit.course import ENGINE
+from pcakit.worker.confinement import describe
+
+_INHERITED = (
+    "HOME",
+    "LD_LIBRARY_PATH",
+    "MPLCONFIGDIR",
+    "PYTHONDONTWRITEBYTECODE",
+    "TMPDIR",
+    "XDG_CACHE_HOME",
+    "OPENBLAS_CORETYPE",
+    "OPENBLAS_L2_SIZE",
+    "PYTHONHOME",
+)
+_SETTINGS = {
+    "MPLBACKEND": "Agg",
+    "PYTHONHASHSEED": "0",  # so that sets have the same order on every run
+    "PYTHONUTF8": "1",
+    "MALLOC_ARENA_MAX": "1",  # each further arena would reserve 64 MB of the memory limit
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "JOBLIB_MULTIPROCESSING": "0",
+}
+_BOOT = """\
+import sys
+sys.path[:] = sys.argv[2:]
+from pcakit.worker.server import main
+main(int(sys.argv[1]))
+"""
+
+
+class WorkerFault(Exception):
+    """A worker could not be started. That is never a student's doing."""
+
+
+class Started(NamedTuple):
+    link: socket.socket
+    pid: int
+    scratch: str
+
+
+class Launcher(Protocol):
+    confinement: str  # what its workers run under
+
+    def start(self, modules: list[str]) -> Started:
+        """A new worker that has imported `modules`, in place of the last one."""
+
+    def stop(self) -> None: ...
+
+    def close(self) -> None: ...
+
+
+def open_launcher(limits: Limits, *, confined: bool, private: Iterable[Path] = ()) -> Launcher:
+    if sys.platform == "linux":
+        return ForkServer(limits, confined, [ENGINE, *private])
+    if confined:
+        raise WorkerFault("confinement needs Linux")
+    return Spawner(limits)
+
+
+class ForkServer:
+    def __init__(self, limits: Limits, confined: bool, private: list[Path]) -> None:
+        self.confinement = describe() if confined else "none"
+        self.settings = {
+            "limits": vars(limits),
+            "confined": confined,
+            "private": [str(path.resolve()) for path in private],
+        }
+        self._launch()
+
+    def _launch(self) -> None:
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        # The current folder may hold submissions, so nothing is imported from it.
+        libraries = [p for p in sys.path if p and Path(p).resolve() != Path.cwd()]
+        with theirs:
+            self.process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-c",
+                    _BOOT,
+                    str(theirs.fileno()),
+                    *libraries,
+                    ENGINE.parent,
+                ],
+                env={name: os.environ[name] for name in _INHERITED if name in os.environ}
+                | _SETTINGS,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # Ctrl-C must leave it alive to clean up
+            )
+        self.control.send(json.dumps(self.settings).encode())
+
+    def start(self, modules: list[str]) -> Started:
+        if self.process.poll() is not None:  # such as by an unconfined answer
+            self.control.close()
+            self._launch()
+        try:
+            self.control.send(json.dumps(modules).encode())
+            message, [descriptor], _, _ = socket.recv_fds(self.control, 2**16, 1)
+        except (OSError, ValueError):
+            raise WorkerFault("the fork server stopped") from None
+        return Started(socket.socket(fileno=descriptor), *json.loads(message))
+
+    def stop(self) -> None:
+        try:
+            self.control.send(b"null")
+        except OSError:
+            self.process.wait()  # it has gone, and its worker with it
+
+    def close(self) -> None:
+        if self.control.fileno() >= 0:
+            self.control.shutdown(socket.SHUT_RDWR)  # a forked copy of ours may hold it open too
+            self.control.close()
+        self.process.wait()
+
+
+class Spawner:
+    """Starts each worker afresh: slower and never confined, but it needs no fork."""
+
+    confinement = "none"
+
+    def __init__(self, limits: Limits) -> None:
+        import multiprocessing
+
+        self.limits = limits
+        self.context = multiprocessing.get_context("spawn")
+        self.process: multiprocessing.process.BaseProcess | None = None
+        self.scratch = tempfile.TemporaryDirectory(prefix="pcakit-", ignore_cleanup_errors=True)
+
+    def start(self, modules: list[str]) -> Started:
+        from pcakit.worker.process import spawned_main
+
+        self.stop()
+        ours, theirs = socket.socketpair()
+        with theirs:
+            arguments = theirs, self.limits, self.scratch.name, modules
+            self.process = self.context.Process(target=spawned_main, args=arguments, daemon=True)
+            self.process.start()
+        return Started(ours, self.process.pid or 0, self.scratch.name)
+
+    def stop(self) -> None:
+        from pcakit.worker.scratch import empty
+
+        if self.process:
+            self.process.kill()
+            self.process.join()
+            self.process = None
+            empty(self.scratch.name)
+
+    def close(self) -> None:
+        self.stop()
+        self.scratch.cleanup()

@@ -1,0 +1,134 @@
+"""A worker's life: build each answer in a namespace of its own, and serve calls."""
+
+import contextlib
+import importlib
+import marshal
+import os
+import pickle
+import random
+import socket
+import sys
+import tempfile
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from pcakit import wire
+from pcakit.config import Limits
+from pcakit.worker.host import Host, TimeUp
+from pcakit.worker.protocol import Load
+
+# Imported ahead of the answers that need them, off their clock. Only these are ever imported
+# at a submission's request.
+LIBRARIES = {
+    "pandas": ["pandas"],
+    "scipy": ["scipy.linalg", "scipy.sparse.linalg"],
+    "sklearn": ["sklearn.datasets", "sklearn.decomposition", "sklearn.pipeline"],
+    "matplotlib": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
+}
+
+
+def import_libraries(modules: Iterable[str]) -> None:
+    for module in modules:
+        with contextlib.suppress(ImportError):  # the answer that needs it will say so
+            importlib.import_module(module)
+
+
+class WorkerHost(Host):
+    def __init__(self, limits: Limits, link: socket.socket) -> None:
+        super().__init__(limits)
+        self.link = link
+        self.incoming = link.makefile("rb")
+        self.request: Load
+        self.namespaces: dict[tuple[str, tuple[bytes, ...]], dict[str, Any]] = {}
+        self.setup_errors: list[BaseException] = []
+
+    def serve(self) -> None:
+        pid = os.getpid()
+        self.send(self._encode({"value": "ready"}))
+        with contextlib.suppress(EOFError):
+            while True:
+                reply = self.handle(pickle.load(self.incoming))
+                if os.getpid() != pid:  # an unconfined answer forked, and this is the copy
+                    return
+                self.send(reply)
+
+    def send(self, message: bytes) -> None:
+        self.link.sendall(wire.LENGTH.pack(len(message)) + message)
+
+    def find(self, request: Load) -> Any:
+        self.request = request
+        self.setup_errors.clear()
+        for name in request.programs.keys() - request.stand_ins:
+            self._namespace(name)
+        # An answer that starts from random numbers gets the same ones on every run.
+        random.seed(0)
+        if "numpy.random" in sys.modules:
+            np.random.seed(0)
+            np.random.bit_generator.randbits = random.getrandbits  # type: ignore[attr-defined]
+        return self._answer(request.name)
+
+    def explain(self, error: BaseException) -> BaseException:
+        # A name is missing because the line that should have set it failed.
+        if isinstance(error, NameError):
+            return next((e for e in self.setup_errors if error.name in e.__dict__["names"]), error)
+        return error
+
+    def _answer(self, name: str) -> Any:
+        namespace = self._namespace(name)
+        if name not in namespace:
+            raise NameError(f"name {name!r} is not defined", name=name)
+        return namespace[name]
+
+    def _namespace(self, name: str) -> dict[str, Any]:
+        key = name, self.request.programs[name]
+        if key not in self.namespaces:
+            namespace = self.namespaces[key] = {"__name__": "__main__", "display": print}
+            namespace |= {
+                other: self._link(other) for other in self.request.programs if other != name
+            }
+            self.students.add(id(namespace))
+            for statement in key[1]:
+                code = marshal.loads(statement)
+                try:
+                    exec(code, namespace)
+                except TimeUp:
+                    raise
+                except BaseException as error:  # the answer may not need what this line sets
+                    error.__dict__["names"] = code.co_names
+                    self.setup_errors.append(error)
+        return self.namespaces[key]
+
+    def _link(self, name: str) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            if name not in self.request.stand_ins:
+                return self._answer(name)(*args, **kwargs)
+            self.send(self._encode({"stand_in": name, "args": args, "kwargs": kwargs}))
+            result = pickle.load(self.incoming)
+            if result.error:
+                raise ValueError(result.error)
+            return result.value
+
+        call.__name__ = call.__qualname__ = name
+        return call
+
+
+def move_in(scratch: str) -> None:
+    """Leaves a new worker with a folder to write in, and nothing of its parent's settings."""
+    os.chdir(scratch)
+    tempfile.tempdir = scratch
+    kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+    os.environ.clear()
+    os.environ.update(kept, HOME=scratch, TMPDIR=scratch, MPLBACKEND="Agg")
+
+
+def spawned_main(link: socket.socket, limits: Limits, scratch: str, modules: list[str]) -> None:
+    """The start of a worker where there is no fork server."""
+    os.environ["MPLBACKEND"] = "Agg"
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        for stream in range(3):
+            os.dup2(nowhere.fileno(), stream)
+    import_libraries(["numpy.random", *modules])
+    move_in(scratch)
+    WorkerHost(limits, link).serve()

@@ -1,0 +1,1 @@
+"""The graders that students receive."""

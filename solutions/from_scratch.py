@@ -1,0 +1,107 @@
+"""The reference solution of from_scratch."""
+
+import numpy as np
+
+
+def standardize(X: np.ndarray) -> np.ndarray:
+    """Give each column of X mean 0 and standard deviation 1.
+
+    X has a row for each sample and a column for each feature, of any number and in any
+    units, and may hold integers. Use the population standard deviation, which divides by n.
+    A constant column becomes zeros. Return an array of X's shape, and leave X unchanged.
+    """
+    ### BEGIN SOLUTION
+    table = np.asarray(X, dtype=float)
+    spread = table.std(axis=0)
+    return (table - table.mean(axis=0)) / np.where(spread == 0, 1.0, spread)
+    ### END SOLUTION
+
+
+def covariance_matrix(Z: np.ndarray) -> np.ndarray:
+    """Return the (d, d) sample covariance matrix of Z, which has n rows and d columns.
+
+    Divide by n - 1. Z's columns have mean 0 and any spread, and may hold integers.
+    There may be more columns than rows. Leave Z unchanged.
+    """
+    ### BEGIN SOLUTION
+    centred = np.asarray(Z, dtype=float)
+    return centred.T @ centred / (len(centred) - 1)
+    ### END SOLUTION
+
+
+def eigendecompose(C: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return (values, vectors): all d eigenvalues and eigenvectors of the covariance matrix C.
+
+    Column i of vectors has length 1 and belongs to values[i]. The pairs may come in any
+    order and with any signs. Eigenvalues may tie, or be 0. NumPy's solvers are allowed.
+    Leave C unchanged.
+    """
+    ### BEGIN SOLUTION
+    eigenvalues, eigenvectors = np.linalg.eigh(C)
+    return eigenvalues, eigenvectors
+    ### END SOLUTION
+
+
+def sort_eigenpairs(values: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return (values, vectors) again, from the largest value to the smallest.
+
+    Column i of vectors belongs to values[i], before and after. The values are non-negative,
+    come in any order, and may tie; tied pairs may end in either order.
+    Leave both arguments unchanged.
+    """
+    ### BEGIN SOLUTION
+    largest_first = np.argsort(values)[::-1]
+    return np.asarray(values)[largest_first], np.asarray(vectors)[:, largest_first]
+    ### END SOLUTION
+
+
+def variance_explained(values: np.ndarray) -> np.ndarray:
+    """Return each eigenvalue's fraction of their total, in the order given.
+
+    The values are non-negative, of any size and in any order, and may be integers.
+    The fractions add up to 1. Leave values unchanged.
+    """
+    ### BEGIN SOLUTION
+    variances = np.asarray(values)
+    return variances / variances.sum()
+    ### END SOLUTION
+
+
+def select_components(ratios: np.ndarray, threshold: float = 0.95) -> int:
+    """Return the smallest count k whose first k ratios add up to at least the threshold.
+
+    The ratios descend and add up to 1. The threshold is above 0 and at most 1, and is 0.95
+    if none is given. If round-off leaves even the whole sum short of it, count them all.
+    Leave ratios unchanged.
+    """
+    ### BEGIN SOLUTION
+    falling_short = int(np.sum(np.cumsum(ratios) < threshold))
+    return min(falling_short + 1, len(ratios))
+    ### END SOLUTION
+
+
+def project(Z: np.ndarray, vectors: np.ndarray, k: int) -> np.ndarray:
+    """Return the (n, k) scores of Z's n rows on the first k columns of vectors.
+
+    vectors is (d, d), and k is from 1 to d. Z is any rows that are already prepared, even a
+    single one, so its columns may not have mean 0: use it as it is.
+    Leave both arrays unchanged.
+    """
+    ### BEGIN SOLUTION
+    kept_axes = np.asarray(vectors)[:, :k]
+    return np.asarray(Z) @ kept_axes
+    ### END SOLUTION
+
+
+def pca(X: np.ndarray, threshold: float = 0.95) -> np.ndarray:
+    """Return X's (n, k) principal component scores, by chaining your seven functions.
+
+    X is raw data, with more rows than columns. k is the fewest components that explain at
+    least the threshold, which is 0.95 if none is given. Any column's sign may be flipped.
+    Leave X unchanged.
+    """
+    ### BEGIN SOLUTION
+    prepared = standardize(X)
+    variances, axes = sort_eigenpairs(*eigendecompose(covariance_matrix(prepared)))
+    return project(prepared, axes, select_components(variance_explained(variances), threshold))
+    ### END SOLUTION

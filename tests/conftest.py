@@ -1,0 +1,56 @@
+import contextlib
+import os
+
+import pytest
+from hypothesis import settings
+
+from pcakit.course import load_course
+from pcakit.runner.grader import Grader
+from pcakit.runner.kit import Kit
+from pcakit.worker.launcher import open_launcher
+from support import ROOT, pcakit
+
+# Seeded and quick by default. `--hypothesis-profile=long` searches in earnest.
+settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
+settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
+settings.load_profile("quick")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def course():
+    return load_course(ROOT)
+
+
+@pytest.fixture(scope="session")
+def grade(course):
+    """Grades source text or bytes as `pcakit grade` does: confined, with the hidden graders."""
+    kits = {}
+    launcher = open_launcher(course.config.limits, confined=True, private=[ROOT])
+
+    def grade(source, name="answers.py", assignment="from_scratch", student="ada", only=None):
+        if assignment not in kits:
+            kits[assignment] = Kit(course, assignment, hidden=True)
+        files = {name: source.encode() if isinstance(source, str) else source}
+        grader = Grader(kits[assignment], launcher, secret="test", figures=True)
+        return grader.grade(student, files, only)
+
+    with contextlib.closing(launcher):
+        yield grade
+
+
+@pytest.fixture
+def own_course(tmp_path):
+    """A fresh `pcakit init` folder, for tests that change a course or leave state in it."""
+    folder = tmp_path / "course"
+    assert pcakit("init", folder, cwd=ROOT).returncode == 0
+    return folder
+
+
+@pytest.fixture
+def page():
+    """A page in headless Chromium."""
+    from support import open_browser
+
+    with open_browser() as browser:
+        yield browser.new_page()
