@@ -1,6 +1,6 @@
 """Chooses, by content, which of a student's files to grade."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePosixPath
 
 from pcakit.config import Config, Limits
@@ -10,15 +10,22 @@ from pcakit.reading.cells import read_cells
 
 MAX_CANDIDATES = 50
 _SUFFIXES = {".py", ".ipynb", ".txt", ".json", ""}
-_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules"}
+_CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
+
+
+def is_clutter(name: str) -> bool:
+    """Whether a system or an editor made this file. Names are written with forward slashes."""
+    return any(part in _CLUTTER or (part[:1] == "." and part != "..") for part in name.split("/"))
 
 
 def may_hold_answers(name: str) -> bool:
-    """Whether a file with this name, written with forward slashes, is worth opening."""
-    path = PurePosixPath(name)
-    if any(part.startswith(".") or part in _CLUTTER for part in path.parts):
-        return False
-    return path.suffix.lower() in _SUFFIXES or ".ipynb" in path.name.lower()
+    path = PurePosixPath(name.lower())
+    return not is_clutter(name) and (path.suffix in _SUFFIXES or ".ipynb" in path.name)
+
+
+def by_promise(names: Iterable[str]) -> list[str]:
+    """The order in which to open files, when there may be too many to open them all."""
+    return sorted(names, key=lambda name: (not _is_code(name), name.count("/"), name))
 
 
 def read_document(name: str, data: bytes, exercises: Collection[str], limits: Limits) -> Document:
@@ -35,9 +42,7 @@ def choose(
     """The file with the most exercises attempted, and notes that report the choice."""
     exercises = config.assignments[assignment].exercises
     documents, problems = [], []
-    for name in sorted(files, key=lambda name: (not _is_code(name), name.count("/"), name))[
-        :MAX_CANDIDATES
-    ]:
+    for name in by_promise(files)[:MAX_CANDIDATES]:
         try:
             document = read_document(name, files[name], exercises, config.limits)
             if not any(map(document.mentions, exercises)):

@@ -1,5 +1,6 @@
 """Files in, result record out. Every interface that grades files comes through here."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -45,6 +46,10 @@ class Grader:
             result = SubmissionResult(student, "ungradable", reason=str(problem))
         except WorkerFault as fault:
             result = SubmissionResult(student, "grader_error", reason=str(fault))
+        except Exception as error:  # one submission must never stop a class
+            logging.getLogger("pcakit").exception("pcakit failed on the work of %r", student)
+            reason = f"pcakit itself failed ({type(error).__name__})"
+            result = SubmissionResult(student, "grader_error", reason=reason)
         result = replace(result, confinement=self.launcher.confinement)
         return award(result, kit.course.config, kit.assignment)
 

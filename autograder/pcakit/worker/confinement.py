@@ -48,7 +48,9 @@ def unavailable() -> str | None:
     return None
 
 
-def describe() -> str:
+def describe(user: str | None = None) -> str:
+    if user:
+        return f"the user {user} and seccomp"
     import landlock
 
     ctypes.set_errno(0)  # the binding takes any leftover value for a failure
@@ -56,14 +58,28 @@ def describe() -> str:
 
 
 class Confinement:
-    def __init__(self, scratch: str, private: list[str]) -> None:
-        ctypes.set_errno(0)
-        self.files = _file_rules(scratch, [Path(path).resolve() for path in private])
+    def __init__(self, scratch: str, private: list[str], user: str | None) -> None:
+        """With a `user`, file permissions take Landlock's place. That needs root."""
+        import pwd
+
         self.calls = _call_filter()
+        self.account = pwd.getpwnam(user) if user else None
+        if self.account:
+            os.chown(scratch, self.account.pw_uid, self.account.pw_gid)
+        else:
+            ctypes.set_errno(0)
+            self.files = _file_rules(scratch, [Path(path).resolve() for path in private])
+
+    def drop_privileges(self) -> None:
+        if self.account:
+            os.setgroups([])
+            os.setgid(self.account.pw_gid)
+            os.setuid(self.account.pw_uid)
 
     def enter(self) -> None:
-        ctypes.set_errno(0)
-        self.files.apply()
+        if not self.account:
+            ctypes.set_errno(0)
+            self.files.apply()
         self.calls.load()
 
 

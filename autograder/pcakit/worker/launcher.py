@@ -1,5 +1,6 @@
 """Starts and stops workers. It imports no NumPy, so a server can warm up while its grader does."""
 
+import contextlib
 import json
 import os
 import socket
@@ -64,20 +65,25 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def open_launcher(limits: Limits, *, confined: bool, private: Iterable[Path] = ()) -> Launcher:
+def open_launcher(
+    limits: Limits, *, confined: bool, private: Iterable[Path] = (), user: str | None = None
+) -> Launcher:
     if sys.platform == "linux":
-        return ForkServer(limits, confined, [ENGINE, *private])
+        return ForkServer(limits, confined, [ENGINE, *private], user)
     if confined:
         raise WorkerFault("confinement needs Linux")
     return Spawner(limits)
 
 
 class ForkServer:
-    def __init__(self, limits: Limits, confined: bool, private: list[Path]) -> None:
-        self.confinement = describe() if confined else "none"
+    def __init__(
+        self, limits: Limits, confined: bool, private: list[Path], user: str | None
+    ) -> None:
+        self.confinement = describe(user) if confined else "none"
         self.settings = {
             "limits": vars(limits),
             "confined": confined,
+            "user": user,
             "private": [str(path.resolve()) for path in private],
         }
         self._launch()
@@ -107,21 +113,19 @@ class ForkServer:
         self.control.send(json.dumps(self.settings).encode())
 
     def start(self, modules: list[str]) -> Started:
-        if self.process.poll() is not None:  # such as by an unconfined answer
-            self.control.close()
-            self._launch()
-        try:
-            self.control.send(json.dumps(modules).encode())
-            message, [descriptor], _, _ = socket.recv_fds(self.control, 2**16, 1)
-        except (OSError, ValueError):
-            raise WorkerFault("the fork server stopped") from None
-        return Started(socket.socket(fileno=descriptor), *json.loads(message))
+        for _ in range(2):
+            try:
+                self.control.send(json.dumps(modules).encode())
+                message, [descriptor], _, _ = socket.recv_fds(self.control, 2**16, 1)
+                return Started(socket.socket(fileno=descriptor), *json.loads(message))
+            except (OSError, ValueError):  # something killed it, such as an unconfined answer
+                self.close()
+                self._launch()
+        raise WorkerFault("the fork server keeps stopping")
 
     def stop(self) -> None:
-        try:
+        with contextlib.suppress(OSError):  # if it has gone, so has its worker
             self.control.send(b"null")
-        except OSError:
-            self.process.wait()  # it has gone, and its worker with it
 
     def close(self) -> None:
         if self.control.fileno() >= 0:

@@ -5,7 +5,6 @@ of a worker forked from it. It keeps one worker at a time, and ends when its gra
 """
 
 import contextlib
-import ctypes
 import gc
 import json
 import os
@@ -19,15 +18,10 @@ from typing import Any, NoReturn
 from pcakit.config import Limits
 from pcakit.worker import scratch as scratch_folder
 from pcakit.worker.confinement import Confinement
+from pcakit.worker.lifetime import die_with_parent
 from pcakit.worker.process import WorkerHost, import_libraries, move_in
 
-_PR_SET_PDEATHSIG = 1
 _OPEN_FILES = 64
-_prctl = ctypes.CDLL(None).prctl
-
-
-def die_with_parent() -> None:
-    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def main(control_fd: int) -> None:
@@ -38,7 +32,9 @@ def main(control_fd: int) -> None:
     scratch = tempfile.mkdtemp(prefix="pcakit-")
     worker = 0
     try:
-        confinement = Confinement(scratch, settings["private"]) if settings["confined"] else None
+        confinement = None
+        if settings["confined"]:
+            confinement = Confinement(scratch, settings["private"], settings["user"])
         while message := control.recv(2**16):
             _stop(worker, scratch)
             worker, modules = 0, json.loads(message)
@@ -76,13 +72,15 @@ def _become_worker(
 ) -> NoReturn:
     try:
         os.setsid()
-        die_with_parent()
         move_in(scratch)
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
         _limit(resource.RLIMIT_AS, in_use + limits.memory_mb * 2**20)
         _limit(resource.RLIMIT_FSIZE, limits.files_mb * 2**20)
         _limit(resource.RLIMIT_NOFILE, _OPEN_FILES)
         _limit(resource.RLIMIT_CORE, 0)
+        if confinement:
+            confinement.drop_privileges()
+        die_with_parent()  # after a change of user, which would cancel it
         if confinement:
             confinement.enter()
         os.dup2(1, 2)  # stdout is the null device

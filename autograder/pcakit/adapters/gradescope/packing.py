@@ -1,0 +1,56 @@
+"""Writes the autograder zip."""
+
+import hashlib
+import importlib.metadata
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from pcakit.course import ENGINE, Course
+from pcakit.errors import UsageError
+from pcakit.layout import course_files, files_under
+from pcakit.secret import course_secret
+
+SETTINGS = "pcakit-gradescope.json"
+_SCRIPTS = ("setup.sh", "run_autograder")
+_NOT_FOR_GRADING = ("jupytext", "tqdm")
+
+
+def write_zip(course: Course, assignment: str, target: Path) -> None:
+    course.assignment(assignment)
+    if not course.has_hidden(assignment):
+        raise UsageError(f"{course.root} has no solution or no hidden graders for {assignment}")
+    if target.exists() and not _is_ours(target):
+        raise UsageError(f"{target} already exists, and is not an autograder that pcakit built")
+    files = {
+        path.as_posix(): (course.root / path).read_bytes() for path in course_files(course.root)
+    }
+    for path in files_under(ENGINE, "."):
+        if path.parts[0] != "packaged_course":
+            files[f"autograder/pcakit/{path.as_posix()}"] = (ENGINE / path).read_bytes()
+    files |= {name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS}
+    needs = [r for r in importlib.metadata.requires("pcakit") or [] if "extra ==" not in r]
+    files["requirements.txt"] = "".join(
+        f"{r}\n" for r in needs if not r.startswith(_NOT_FOR_GRADING)
+    ).encode()
+    # Derived, so that the course's own secret never leaves this machine.
+    secret = hashlib.sha256(f"{course_secret(course)} gradescope {assignment}".encode()).hexdigest()
+    files[SETTINGS] = json.dumps({"assignment": assignment, "secret": secret}).encode()
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            info = zipfile.ZipInfo(name)
+            info.create_system = 3  # Unix, or the modes would be ignored
+            info.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(info, data, zipfile.ZIP_DEFLATED)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_bytes(content.getvalue())
+
+
+def _is_ours(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return SETTINGS in archive.namelist()

@@ -1,0 +1,1 @@
+"""Grades a whole class: from a folder or a download, to marks, feedback and a report."""

@@ -1,0 +1,123 @@
+"""Grades on a Dask cluster. The course travels with the job, so no file system is shared."""
+
+import contextlib
+import tempfile
+import threading
+import uuid
+from collections.abc import Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pcakit.authoring.copying import write_new
+from pcakit.classroom.pool import Job, Task, as_finished
+from pcakit.classroom.store import engine_digest
+from pcakit.config import Config
+from pcakit.course import Course
+from pcakit.errors import UsageError
+from pcakit.layout import course_files
+from pcakit.records import SubmissionResult
+from pcakit.worker.confinement import unavailable
+
+if TYPE_CHECKING:
+    from pcakit.runner.grader import Grader
+
+_CONNECT_SECONDS = 10
+_WORKER_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """All that a worker needs, but for pcakit itself."""
+
+    id: str
+    files: dict[Path, bytes] = field(repr=False)
+    config: Config
+    assignment: str
+    secret: str = field(repr=False)
+    confined: bool
+    engine: str
+
+
+def grade_on_cluster(job: Job, tasks: Iterator[Task], address: str) -> Iterator[SubmissionResult]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise UsageError('--scheduler needs Dask: install the extra "cluster"') from None
+    files = {path: (job.course.root / path).read_bytes() for path in course_files(job.course.root)}
+    parcel = Parcel(
+        uuid.uuid4().hex,
+        files,
+        job.course.config,
+        job.assignment,
+        job.secret,
+        job.confined,
+        engine_digest(),
+    )
+    with contextlib.ExitStack() as cleanup:
+        try:
+            client = cleanup.enter_context(
+                Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            )
+            client.wait_for_workers(1, timeout=_WORKER_SECONDS)
+        except (OSError, ValueError):
+            raise UsageError(f"found no Dask scheduler with workers at {address}") from None
+        cleanup.callback(client.run, _release, on_error="ignore")
+        # A task, unlike scattered data, is made again if the worker that holds it is lost.
+        shared = client.submit(_same, parcel, pure=False)
+        executor = client.get_executor(pure=False)
+        pending: dict[Future[SubmissionResult], Task] = {}
+        window = 8 * len(client.nthreads()) + 8
+        for future in as_finished(
+            lambda task: executor.submit(_grade, shared, *task), tasks, pending, window
+        ):
+            try:
+                yield future.result()
+            except KilledWorker:
+                yield SubmissionResult(
+                    pending[future].student, "grader_error", reason="its workers kept dying"
+                )
+
+
+def _same(parcel: Parcel) -> Parcel:
+    return parcel
+
+
+# What follows runs on the workers. A process grades one submission at a time.
+_turn = threading.Lock()
+_graders: dict[str, "Grader"] = {}
+_cleanup = contextlib.ExitStack()
+
+
+def _grade(parcel: Parcel, student: str, files: dict[str, bytes]) -> SubmissionResult:
+    with _turn:
+        if parcel.id not in _graders:
+            _graders.clear()
+            _cleanup.close()
+            _graders[parcel.id] = _unpack(parcel)
+        return _graders[parcel.id].grade(student, files)
+
+
+def _unpack(parcel: Parcel) -> "Grader":
+    from distributed import get_worker
+
+    if parcel.engine != engine_digest():
+        raise UsageError(
+            "a Dask worker has other versions of Python, pcakit or its libraries than this machine"
+        )
+    if parcel.confined and (reason := unavailable()):
+        raise UsageError(f"a Dask worker cannot confine student code: {reason}")
+    root = Path(
+        _cleanup.enter_context(tempfile.TemporaryDirectory(dir=get_worker().local_directory))
+    ).resolve()
+    write_new(root, parcel.files)
+    job = Job(Course(root, parcel.config), parcel.assignment, parcel.secret, parcel.confined)
+    launcher = _cleanup.enter_context(contextlib.closing(job.open_launcher()))
+    return job.grader(job.load_kit(), launcher)
+
+
+def _release() -> None:
+    with _turn:
+        _graders.clear()
+        _cleanup.close()

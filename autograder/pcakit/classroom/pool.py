@@ -1,0 +1,151 @@
+"""Grades on every core of this machine."""
+
+import contextlib
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pcakit.course import Course
+from pcakit.records import SubmissionResult
+from pcakit.worker.launcher import Launcher, open_launcher
+
+if TYPE_CHECKING:
+    from pcakit.runner.grader import Grader
+    from pcakit.runner.kit import Kit
+
+
+@dataclass(frozen=True)
+class Job:
+    course: Course
+    assignment: str
+    secret: str
+    confined: bool
+    private: tuple[Path, ...] = ()
+
+    def open_launcher(self) -> Launcher:
+        private = [self.course.root, self.course.state, *self.private]
+        return open_launcher(self.course.config.limits, confined=self.confined, private=private)
+
+    def load_kit(self) -> "Kit":
+        from pcakit.runner.kit import Kit
+
+        return Kit(self.course, self.assignment, hidden=True)
+
+    def grader(self, kit: "Kit", launcher: Launcher) -> "Grader":
+        from pcakit.runner.grader import Grader
+
+        return Grader(kit, launcher, secret=self.secret, figures=True)
+
+
+class Task(NamedTuple):
+    student: str
+    files: dict[str, bytes]
+
+
+Submit = Callable[[Task], Future[SubmissionResult]]
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def as_finished(
+    submit: Submit,
+    tasks: Iterator[Task],
+    pending: dict[Future[SubmissionResult], Task],
+    window: int,
+) -> Iterator[Future[SubmissionResult]]:
+    """Keeps `window` tasks under way, so that a class is never all in memory."""
+    while True:
+        while len(pending) < window and (task := next(tasks, None)):
+            pending[submit(task)] = task
+        if not pending:
+            return
+        for future in wait(pending, return_when=FIRST_COMPLETED).done:
+            yield future
+            del pending[future]
+
+
+def grade_locally(job: Job, tasks: Iterator[Task], workers: int) -> Iterator[SubmissionResult]:
+    pending: dict[Future[SubmissionResult], Task] = {}
+    while True:
+        try:
+            with _pool(job, workers) as submit:
+                for future in as_finished(submit, tasks, pending, 2 * workers + 1):
+                    yield future.result()
+            return
+        except BrokenProcessPool:
+            # One of these took a grading process down. Alone, each can only fail itself.
+            for task in pending.values():
+                yield _grade_alone(job, task)
+            pending.clear()
+
+
+def _grade_alone(job: Job, task: Task) -> SubmissionResult:
+    try:
+        with _pool(job, 1) as submit:
+            return submit(task).result()
+    except BrokenProcessPool:
+        return SubmissionResult(task.student, "grader_error", reason="its grading process died")
+
+
+@contextlib.contextmanager
+def _pool(job: Job, workers: int) -> Iterator[Submit]:
+    with contextlib.ExitStack() as cleanup:
+        forks = sys.platform == "linux"
+        context = multiprocessing.get_context("fork" if forks else "spawn")
+        # The fork servers warm up while the graders load, which then happens once for all.
+        launchers = [
+            cleanup.enter_context(contextlib.closing(job.open_launcher()))
+            for _ in range(workers * forks)
+        ]
+        kit = job.load_kit()
+        gc.freeze()  # or each process's first collection would copy the shared memory
+        inherited = (kit, launchers, context.Value("i", 0)) if forks else ()
+        executor = ProcessPoolExecutor(workers, context, partial(_start, job, *inherited))
+        cleanup.callback(executor.shutdown, cancel_futures=True)
+
+        def submit(task: Task) -> Future[SubmissionResult]:
+            try:
+                return executor.submit(_grade, task)
+            except BrokenProcessPool as error:  # the task must still count as under way
+                failed: Future[SubmissionResult] = Future()
+                failed.set_exception(error)
+                return failed
+
+        try:
+            yield submit
+        except BaseException:
+            for process in multiprocessing.active_children():
+                process.kill()
+            raise
+
+
+_grader: "Grader"
+
+
+def _start(job: Job, kit: "Kit | None" = None, launchers: Any = None, count: Any = None) -> None:
+    global _grader
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
+    if kit is None:
+        _grader = job.grader(job.load_kit(), job.open_launcher())
+        return
+    from pcakit.worker.lifetime import die_with_parent
+
+    die_with_parent()
+    with count.get_lock():
+        _grader = job.grader(kit, launchers[count.value])
+        count.value += 1
+
+
+def _grade(task: Task) -> SubmissionResult:
+    return _grader.grade(task.student, task.files)

@@ -1,0 +1,130 @@
+"""Keeps each result as soon as it exists, so that a run resumes and a rerun skips what is done."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import json
+import sqlite3
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from pcakit.course import ENGINE, Course
+from pcakit.errors import UsageError
+from pcakit.layout import files_under
+from pcakit.records import SubmissionResult, from_json, to_json
+
+_LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "pytest")
+_MARKING_CODE = (
+    "reading",
+    "runner",
+    "worker",
+    "render/values.py",
+    "authoring/mistakes.py",
+    "bytecode.py",
+    "compare.py",
+    "records.py",
+    "wire.py",
+)
+
+
+def digest(*facts: object, files: Mapping[str, bytes]) -> str:
+    names = sorted(files)
+    total = hashlib.sha256(repr((facts, [(name, len(files[name])) for name in names])).encode())
+    for name in names:
+        total.update(files[name])
+    return total.hexdigest()
+
+
+def engine_digest() -> str:
+    """Changes with anything installed that could change a result."""
+    versions = [sys.version_info[:2], *map(importlib.metadata.version, _LIBRARIES)]
+    return digest(versions, files=_read(ENGINE, *_MARKING_CODE))
+
+
+def graders_digest(course: Course, assignment: str, secret: str, *, confined: bool) -> str:
+    """Changes with anything but a submission that could change a result. Points cannot."""
+    others = course.config.assignments.keys() - {assignment}
+    files = _read(
+        course.root, "autograder/public", "autograder/hidden", f"solutions/{assignment}.py"
+    )
+    settings = course.assignment(assignment)
+    rules = [(name, e.banned, e.allowed) for name, e in settings.exercises.items()]
+    return digest(
+        engine_digest(),
+        (
+            assignment,
+            rules,
+            settings.preload,
+            course.config.banned,
+            course.config.limits,
+            secret,
+            confined,
+        ),
+        files={name: data for name, data in files.items() if not others & {*name.split("/")[2:3]}},
+    )
+
+
+def _read(root: Path, *parts: str) -> dict[str, bytes]:
+    return {path.as_posix(): (root / path).read_bytes() for path in files_under(root, *parts)}
+
+
+class Store:
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self.database = database
+        # The lock also keeps a second run out of the same folder.
+        database.executescript("""
+            PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
+            BEGIN EXCLUSIVE;
+            CREATE TABLE IF NOT EXISTS results (student TEXT PRIMARY KEY, key TEXT, result TEXT);
+            CREATE TABLE IF NOT EXISTS written (digest TEXT PRIMARY KEY);
+            COMMIT;
+        """)
+
+    def holds(self, student: str, key: str) -> bool:
+        query = "SELECT 1 FROM results WHERE student = ? AND key = ?"
+        return bool(self.database.execute(query, (student, key)).fetchone())
+
+    def put(self, key: str, result: SubmissionResult) -> None:
+        # A fault of ours is kept for this run's report, under no key, so the next run tries again.
+        row = (
+            result.student,
+            "" if result.status == "grader_error" else key,
+            json.dumps(to_json(result)),
+        )
+        self.database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+
+    def get(self, student: str) -> SubmissionResult:
+        query = "SELECT result FROM results WHERE student = ?"
+        return from_json(json.loads(self.database.execute(query, (student,)).fetchone()[0]))
+
+    def note_written(self, content: bytes) -> None:
+        self.database.execute(
+            "INSERT OR IGNORE INTO written VALUES (?)", (hashlib.sha256(content).hexdigest(),)
+        )
+
+    def wrote(self, content: bytes) -> bool:
+        """Whether a run of ours wrote just this, and so nobody has edited it."""
+        query = "SELECT 1 FROM written WHERE digest = ?"
+        return bool(self.database.execute(query, (hashlib.sha256(content).hexdigest(),)).fetchone())
+
+
+@contextlib.contextmanager
+def open_store(out: Path) -> Iterator[Store]:
+    path = out / ".pcakit" / "results.sqlite"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with contextlib.closing(
+            sqlite3.connect(path, timeout=0.5, isolation_level=None)
+        ) as database:
+            yield Store(database)
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+            raise UsageError(f"another run is writing to {out}") from None
+        if error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+            raise UsageError(
+                f"{path} is damaged; delete it, and everyone is graded again"
+            ) from None
+        raise UsageError(
+            f"cannot write to {out} ({error}): is it full or read-only? Earlier results are intact"
+        ) from None

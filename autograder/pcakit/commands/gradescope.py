@@ -1,0 +1,20 @@
+"""Build the autograder zip for a Gradescope assignment."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("zip", type=Path, metavar="ZIP")
+    parser.add_argument("--assignment", required=True, metavar="NAME")
+
+
+def run(args: Namespace) -> int:
+    from pcakit.adapters.gradescope.packing import write_zip
+    from pcakit.course import find_course
+
+    course = find_course(args.course)
+    write_zip(course, args.assignment, args.zip)
+    points = course.assignment(args.assignment).points
+    print(f"Upload {args.zip} as the autograder, worth {points:g} points. It holds the solutions.")
+    return 0

@@ -1,0 +1,44 @@
+"""Made-up sample: a loop that never ends."""
+
+import numpy as np
+
+
+def standardize(X):
+    deviation = np.std(X, axis=0)
+    deviation[deviation == 0] = 1
+    return (X - np.mean(X, axis=0)) / deviation
+
+
+def covariance_matrix(Z):
+    return np.cov(Z, rowvar=False)
+
+
+def eigendecompose(C):
+    return np.linalg.eig(C)
+
+
+def sort_eigenpairs(values, vectors):
+    order = np.argsort(values)[::-1]
+    return values[order], vectors[:, order]
+
+
+def variance_explained(values):
+    return values / np.sum(values)
+
+
+def select_components(ratios, threshold=0.95):
+    k, total = 1, 0
+    while total < threshold:
+        total = ratios[0]
+    return k
+
+
+def project(Z, vectors, k):
+    return Z.dot(vectors[:, :k])
+
+
+def pca(X, threshold=0.95):
+    Z = standardize(X)
+    values, vectors = eigendecompose(covariance_matrix(Z))
+    values, vectors = sort_eigenpairs(values, vectors)
+    return project(Z, vectors, select_components(variance_explained(values), threshold=threshold))
