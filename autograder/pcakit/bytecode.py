@@ -10,6 +10,7 @@ _KINDS = {
     for name, number in opcode.opmap.items()
     if name in _READS or name == "IMPORT_NAME"
 }
+_IMPORTS_BY_STRING = {"__import__", "import_module"}
 _LOAD_GLOBAL = opcode.opmap["LOAD_GLOBAL"]
 
 
@@ -23,7 +24,7 @@ def nested(code: CodeType) -> Iterator[CodeType]:
 
 
 def references(code: CodeType) -> tuple[set[str], set[str]]:
-    """The global names that `code` reads, and the packages that it imports."""
+    """The global names that `code` reads, and the modules that it imports."""
     names: dict[str, set[str]] = {"reads": set(), "imports": set()}
     for part in nested(code):
         raw, high = part.co_code, 0
@@ -31,6 +32,12 @@ def references(code: CodeType) -> tuple[set[str], set[str]]:
         for operation, low in zip(raw[::2], raw[1::2], strict=True):
             if operation in _KINDS:
                 index = (high | low) >> (operation == _LOAD_GLOBAL)
-                names[_KINDS[operation]].add(part.co_names[index].partition(".")[0])
+                names[_KINDS[operation]].add(part.co_names[index])
             high = (high | low) << 8 if operation == opcode.EXTENDED_ARG else 0
+        if not _IMPORTS_BY_STRING.isdisjoint(part.co_names):
+            names["imports"].update(
+                text
+                for text in part.co_consts
+                if type(text) is str and text.replace(".", "").isidentifier()
+            )
     return names["reads"], names["imports"]

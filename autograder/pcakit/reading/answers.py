@@ -131,7 +131,7 @@ class Document:
         return Answer(
             programs=list(dict.fromkeys(tuple(part.code for part in parts) for parts in compiled)),
             calls=reads.intersection(self.exercises) - {name},
-            imports={package for part in compiled[0] + compiled[1] for package in part.imports},
+            imports={module for part in compiled[0] for module in part.imports},
             parameters=[argument.arg for argument in arguments],
             verdict=self._broken_helper(definition.reads.difference(self.exercises)),
         )

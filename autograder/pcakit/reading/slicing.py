@@ -99,8 +99,9 @@ class Slicer:
         earlier = [step for step in binders if step.position < at]
         redefinitions = [s for s in binders if s.position > at and name in s.statement.defines]
         if not earlier:
-            first = [] if hasattr(builtins, name) else binders[:1]
-            return first + redefinitions or self.binders["*"]
+            if hasattr(builtins, name):
+                return redefinitions or [step for step in self.binders["*"] if step.position < at]
+            return binders[:1] + redefinitions or self.binders["*"]
         start = max((step.position for step in earlier if step.statement.replaces), default=0)
         changers = [] if self._is_imported(name) else self.changers[name]
         return [s for s in earlier + changers if start <= s.position < at] + redefinitions

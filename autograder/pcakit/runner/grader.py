@@ -54,6 +54,10 @@ class Grader:
         return award(result, kit.course.config, kit.assignment)
 
     def _connect(self, document: Document) -> WorkerChannel:
-        packages = {p for name in document.exercises for p in document.answer(name).imports}
+        packages = {
+            module.partition(".")[0]
+            for name in document.exercises
+            for module in document.answer(name).imports
+        }
         modules = [module for package in sorted(packages) for module in LIBRARIES.get(package, ())]
         return WorkerChannel(self.launcher, self.kit.limits, [*self.kit.settings.preload, *modules])

@@ -37,12 +37,15 @@ class Kit:
         channel: Channel,
         name: str,
         programs: dict[str, tuple[bytes, ...]],
+        imports: list[str],
         stand_ins: dict[str, list[str]],
     ) -> Student:
         """`stand_ins` has the steps to replace, with the student's names for their parameters."""
         exercise = self.settings.exercises[name]
         banned = (*self.course.config.banned, *exercise.banned)
-        load = Load(name, programs, frozenset(stand_ins), banned, tuple(exercise.allowed))
+        load = Load(
+            name, programs, frozenset(stand_ins), banned, tuple(exercise.allowed), tuple(imports)
+        )
 
         def stand_in(reply: Reply) -> StandInResult:
             return self._stand_in(reply, stand_ins, load)
@@ -51,7 +54,7 @@ class Kit:
 
     def live_student(self, name: str, answer: Callable[..., Any]) -> Student:
         """One of the course's own functions in a student's place."""
-        return self.student(LiveChannel(LiveHost(self.limits, {name: answer})), name, {}, {})
+        return self.student(LiveChannel(LiveHost(self.limits, {name: answer})), name, {}, [], {})
 
     def _stand_in(self, reply: Reply, stand_ins: dict[str, list[str]], load: Load) -> StandInResult:
         """Runs a step of the solution for student code, which so never holds the solution."""

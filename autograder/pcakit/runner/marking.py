@@ -20,6 +20,7 @@ class Marking:
     def __init__(self, kit: Kit, work: Work, connect: Callable[[], Channel], seed: str) -> None:
         self.kit, self.work, self.connect, self.seed = kit, work, connect, seed
         self.results: dict[str, ExerciseResult] = {}
+        self.readings: dict[str, int] = {}  # which of an answer's programs was right
         self.channel: Channel | None = None
         self.running = ""
 
@@ -34,7 +35,7 @@ class Marking:
         for name, result in self.results.items():
             examples = [e for e in self.kit.recorded[name].examples if e.role == "figure"]
             if examples and result.status in ("passed", "failed") and result.checks:
-                student = self._student(name, 0, frozenset())
+                student = self._student(name, self.readings.get(name, 0), frozenset())
                 png = student.try_example(examples[0]).value
                 if isinstance(png, bytes) and png.startswith(_PNG) and len(png) < _MAX_FIGURE_BYTES:
                     self.results[name] = replace(result, figure=base64.b64encode(png).decode())
@@ -56,6 +57,7 @@ class Marking:
             for reading in range(len(self.work.answer(name).programs)):
                 results.append(self._attempt(name, reading, stand_ins))
                 if results[-1].status == "passed":
+                    self.readings[name] = reading
                     return results[-1]
                 if results[-1].status == "timeout":
                     break
@@ -104,12 +106,12 @@ class Marking:
 
     def _student(self, name: str, reading: int, stand_ins: frozenset[str]) -> Student:
         self.channel = self.channel or self.connect()
-        programs = {}
-        for needed in (name, *self._callees(name)):
-            choices = self.work.answer(needed).programs or [()]
-            programs[needed] = choices[min(reading, len(choices) - 1)]
-        parameters = {step: self.work.answer(step).parameters for step in stand_ins}
-        return self.kit.student(self.channel, name, programs, parameters)
+        answers = {needed: self.work.answer(needed) for needed in (name, *self._callees(name))}
+        readings = self.readings | {name: reading}
+        programs = {n: (a.programs or [()])[readings.get(n, 0)] for n, a in answers.items()}
+        imports = {module for answer in answers.values() for module in answer.imports}
+        parameters = {step: answers[step].parameters for step in stand_ins}
+        return self.kit.student(self.channel, name, programs, sorted(imports), parameters)
 
     def _callees(self, name: str) -> list[str]:
         found = [name]

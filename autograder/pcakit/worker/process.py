@@ -31,7 +31,7 @@ LIBRARIES = {
 
 def import_libraries(modules: Iterable[str]) -> None:
     for module in modules:
-        with contextlib.suppress(ImportError):  # the answer that needs it will say so
+        with contextlib.suppress(Exception):  # the answer that needs it will say so
             importlib.import_module(module)
 
 
@@ -42,7 +42,7 @@ class WorkerHost(Host):
         self.incoming = link.makefile("rb")
         self.request: Load
         self.namespaces: dict[tuple[str, tuple[bytes, ...]], dict[str, Any]] = {}
-        self.setup_errors: list[BaseException] = []
+        self.setup_errors: dict[str, BaseException] = {}  # by the names on the failed line
 
     def serve(self) -> None:
         pid = os.getpid()
@@ -59,7 +59,7 @@ class WorkerHost(Host):
 
     def find(self, request: Load) -> Any:
         self.request = request
-        self.setup_errors.clear()
+        import_libraries(request.imports)
         for name in request.programs.keys() - request.stand_ins:
             self._namespace(name)
         # An answer that starts from random numbers gets the same ones on every run.
@@ -72,7 +72,7 @@ class WorkerHost(Host):
     def explain(self, error: BaseException) -> BaseException:
         # A name is missing because the line that should have set it failed.
         if isinstance(error, NameError):
-            return next((e for e in self.setup_errors if error.name in e.__dict__["names"]), error)
+            return self.setup_errors.get(error.name or "", error)
         return error
 
     def _answer(self, name: str) -> Any:
@@ -96,8 +96,7 @@ class WorkerHost(Host):
                 except TimeUp:
                     raise
                 except BaseException as error:  # the answer may not need what this line sets
-                    error.__dict__["names"] = code.co_names
-                    self.setup_errors.append(error)
+                    self.setup_errors = dict.fromkeys(code.co_names, error) | self.setup_errors
         return self.namespaces[key]
 
     def _link(self, name: str) -> Callable[..., Any]:

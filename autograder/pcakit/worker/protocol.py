@@ -14,6 +14,7 @@ class Load(NamedTuple):
     stand_ins: frozenset[str]  # exercises whose calls go back to the grader
     banned: tuple[str, ...]
     allowed: tuple[str, ...]
+    imports: tuple[str, ...] = ()  # done now, so that one inside a function is off its clock
 
 
 class Driver(NamedTuple):

@@ -1,0 +1,198 @@
+"""A run can be repeated, split, killed or starved, and no result is lost."""
+
+import contextlib
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from support import ROOT, answers, edit, pcakit, read_results, solution, wait_for, write_class
+
+SLOW = answers(
+    project="def project(Z, vectors, k):\n    import time\n    time.sleep(0.02)\n    return Z @ vectors[:, :k]"
+)
+LOOP = answers(project="def project(Z, vectors, k):\n    while True:\n        pass")
+COMMAND = ("grade", "class", "--out", "out")
+
+
+def mixed_class(course, size):
+    kinds = [
+        SLOW,
+        SLOW.replace("[:, :k]", "[:, :2]"),
+        SLOW.replace("axis=0)\n", "axis=0, ddof=1)\n", 1),
+    ]
+    write_class(course / "class", {f"s{n:02}.py": kinds[n % 3] for n in range(size)})
+
+
+@contextlib.contextmanager
+def running(course, *args):
+    command = [sys.executable, "-m", "pcakit", *COMMAND, *args]
+    with subprocess.Popen(
+        command,
+        cwd=course,
+        start_new_session=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def stored(course):
+    """Roughly how many results have been kept so far."""
+    log = course / "out/.pcakit/results.sqlite-wal"
+    data = log.read_bytes() if log.exists() else b""
+    return sum(b'"student": "s%02d"' % n in data for n in range(99))
+
+
+def snapshot(out):
+    return {
+        path: path.read_bytes()
+        for path in out.rglob("*.*")
+        if path.is_file() and ".pcakit" not in path.parts
+    }
+
+
+def alive(processes):
+    def is_alive(process):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return list(filter(is_alive, processes))
+
+
+def test_the_sample_class(own_course, page):
+    assert pcakit("grade", ROOT / "examples/class", "--out", "out", cwd=own_course).returncode == 0
+    scores = [result["score"] for result in read_results(own_course / "out").values()]
+    assert scores == [100, 100, 90, 95, 70, 90, 85, 85, 45, 92.85, None, 0]
+    page.goto((own_course / "out/class.html").as_uri())
+    assert "11 of 12 submissions graded" in page.inner_text("body")
+    page.locator("tr", has_text="vectors-as-rows").get_by_role("link", name="chen").click()
+    assert "the eigenvectors are its columns" in page.inner_text("body")
+
+
+def test_a_rerun_grades_only_what_changed(own_course):
+    write_class(own_course / "class", {"ada.py": solution(), "bo.py": solution()})
+    assert "2 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+    assert "0 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+    write_class(own_course / "class", {"bo.py": answers(project="")})
+    printed = pcakit(*COMMAND, cwd=own_course).stdout
+    assert "1 run now" in printed and "bo: 100 → 90" in printed and "ada: 100" not in printed
+    edit(own_course / "autograder/public/data.py", "Random data", "Data")
+    assert "2 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+
+
+def test_an_edited_file_is_kept(own_course):
+    write_class(own_course / "class", {"ada.py": solution()})
+    pcakit(*COMMAND, cwd=own_course)
+    edit(own_course / "out/grades.csv", "ada", "ada (see me)")
+    pcakit(*COMMAND, cwd=own_course)
+    [kept] = (own_course / "out").glob("grades.edited-*.csv")
+    assert "see me" in kept.read_text()
+
+
+def test_a_killed_run_resumes_and_any_number_of_workers_agree(own_course):
+    mixed_class(own_course, 18)
+    with running(own_course) as process:
+        wait_for(lambda: stored(own_course) >= 4)
+        process.kill()
+    resumed = pcakit(*COMMAND, "--workers", 3, cwd=own_course).stdout
+    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 15
+    pcakit("grade", "class", "--out", "whole", "--workers", 1, cwd=own_course)
+    assert read_results(own_course / "out") == read_results(own_course / "whole")
+
+
+def test_the_class_goes_on_when_a_grading_process_dies(own_course):
+    mixed_class(own_course, 12)
+    with running(own_course) as process:
+        wait_for(lambda: stored(own_course) >= 1)
+        next(
+            child for child in psutil.Process(process.pid).children() if "grade" in child.cmdline()
+        ).kill()
+        assert "12 of 12 graded" in process.communicate(timeout=120)[0]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_no_process_outlives_a_run(own_course, stop):
+    edit(own_course / "course_config.py", "cpu_seconds=2", "cpu_seconds=25")
+    write_class(own_course / "class", {"a.py": LOOP, "b.py": LOOP})
+    with running(own_course, "--workers", "2") as process:
+        wait_for(lambda: len(psutil.Process(process.pid).children(recursive=True)) == 6)
+        family = psutil.Process(process.pid).children(recursive=True)
+        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        assert process.communicate(timeout=15)[1] == ""
+    wait_for(lambda: not alive(family), seconds=10)
+
+
+@pytest.mark.parametrize("room", [100, 30_000, 90_000])
+def test_no_room_to_write_leaves_the_earlier_results(own_course, room):
+    write_class(own_course / "class", {f"s{n}.py": solution() for n in range(20)})
+    pcakit(*COMMAND, cwd=own_course)
+    before = snapshot(own_course / "out")
+    edit(own_course / "course_config.py", "points=15", "points=25")
+    finished = pcakit(
+        *COMMAND,
+        cwd=own_course,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1), finished.stderr
+    assert "cannot write to out" in finished.stderr
+    assert snapshot(own_course / "out") == before
+    assert "0 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+
+
+@pytest.mark.parametrize(
+    "spoil", ["mount -o remount,ro out", "cat /dev/zero > out/filler"], ids=["read-only", "full"]
+)
+def test_a_real_disk_that_is_read_only_or_full(own_course, spoil):
+    private = ["unshare", "--map-root-user", "--mount"]
+    if not shutil.which("unshare") or subprocess.call([*private, "true"]):
+        pytest.skip("needs a mount namespace of its own")
+    write_class(own_course / "class", {"ada.py": solution()})
+    grade = f"{sys.executable} -m pcakit {' '.join(COMMAND)}"
+    script = f"""
+        mkdir out; mount -t tmpfs -o size=1m none out; {grade} > /dev/null; cp out/results.json before
+        {spoil} 2> /dev/null; cp class/ada.py class/bo.py
+        {grade}; echo status $?; cmp before out/results.json && echo intact
+    """
+    finished = subprocess.run(
+        [*private, "sh", "-c", script], cwd=own_course, capture_output=True, text=True
+    )
+    assert finished.stdout.split() == ["status", "2", "intact"]
+    assert (
+        finished.stderr.startswith("pcakit: cannot write to out")
+        and finished.stderr.count("\n") == 1
+    )
+
+
+def test_a_dask_cluster_that_loses_a_worker(own_course, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    mixed_class(own_course, 30)
+    snooper = f"def project(Z, vectors, k):\n    open({str(own_course / 'solutions/from_scratch.py')!r})\n    return Z @ vectors[:, :k]"
+    write_class(own_course / "class", {"snooper.py": answers(project=snooper)})
+    options = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "local_directory": str(tmp_path),
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        running(own_course, "--scheduler", cluster.scheduler_address) as process,
+    ):
+        wait_for(lambda: stored(own_course) >= 4)
+        os.kill(cluster.workers[0].pid, signal.SIGKILL)
+        assert stored(own_course) < 30
+        assert "31 of 31 graded" in process.communicate(timeout=200)[0]
+    pcakit("grade", "class", "--out", "local", cwd=own_course)
+    results = read_results(own_course / "out")
+    assert results == read_results(own_course / "local")
+    assert "PermissionError" in results["snooper"]["exercises"]["project"]["message"]
