@@ -25,7 +25,7 @@ def test_every_listed_mistake_is_known_and_every_exercise_has_hints(course):
     from pcakit.learner.hints import load_hints
 
     recorded = json.loads((course.public("from_scratch") / "recorded.json").read_text())
-    assert len({mistake["id"] for part in recorded.values() for mistake in part["mistakes"]}) == 45
+    assert len({mistake["id"] for part in recorded.values() for mistake in part["mistakes"]}) == 46
     for name, assignment in course.config.assignments.items():
         assert load_hints(course, name).keys() == assignment.exercises.keys()
 

@@ -63,7 +63,8 @@ def recognize(
             tops = {name.partition("/")[0] for name in candidates.values()}
             claimed = {candidates[entry].partition("/")[0] for entry in claims}
             if claims and 2 * len(claimed) >= len(tops):
-                return layout, claims
+                # A plain folder can look like nbgrader's in part, and nobody in it may be lost.
+                return layout, _plain(candidates) | claims if layout == "nbgrader" else claims
     # Zipping a class's folder wraps it in another; a lone folder on disk is one student's.
     inner = _plain(unwrapped) if zipped else {}
     return "plain", inner if len({claim.student for claim in inner.values()}) > 1 else _plain(names)

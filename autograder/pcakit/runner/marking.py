@@ -64,12 +64,17 @@ class Marking:
             if results[-1].status == "timeout":
                 break
         best = max(results, key=lambda result: result.credit, default=None)
-        follows_through = broken and self._may_follow_through(earlier)
-        if best is None or (broken and not follows_through and not best.credit):
-            names = ", ".join(f"`{step}`" for step in broken)
-            status = "failed" if self.kit.reference else "waiting"
-            return ExerciseResult(status, message=f"It depends on {names}: put that right first.")  # type: ignore[arg-type]
-        return best
+        if best and (not broken or self._may_follow_through(earlier)):
+            return best
+        names = ", ".join(f"`{step}`" for step in broken)
+        message = f"It depends on {names}, which must be put right first."
+        if self.kit.reference:
+            return best if best and best.credit else ExerciseResult("failed", message=message)
+        return (
+            best
+            if best and best.status == "not_attempted"
+            else ExerciseResult("waiting", message=message)
+        )
 
     def _may_follow_through(self, earlier: list[str]) -> bool:
         """Credit is for chaining one's own steps, so there must be some work to chain."""

@@ -65,7 +65,6 @@ class Host:
         except self.passes_through:
             raise
         except BaseException as error:
-            reply.pop("value", None)
             reply["error"] = self._describe(self.explain(error))
         banned = self.tripwire.tripped if isinstance(request, Call) else None
         return self._encode(reply | {"printed": output.kept, "banned": banned})
@@ -85,13 +84,13 @@ class Host:
             function = functools.partial(self._driver(call.driver), self.answer)
         with self.tripwire:
             try:
-                reply["value"] = function(*call.args, **call.kwargs)
-                if isinstance(reply["value"], Iterator):  # its work is yet to be done
-                    reply["value"] = wire.decode(self._encode(reply["value"]))
+                # Encoded under the tripwire, as a lazy value does its work only then.
+                message = self._encode({"value": function(*call.args, **call.kwargs)})
             finally:
                 reply["mutated"] = _snapshot(arguments) != before
         reply["banned"] = self.tripwire.tripped or self.tripwire.inherited(self.answer)
-        return self._encode(reply | {"printed": output.kept})
+        reply["printed"] = output.kept
+        return self._encode(wire.decode(message) | reply) if any(reply.values()) else message
 
     def _driver(self, driver: Driver) -> Callable[..., Any]:
         if driver.module not in self._driver_modules:

@@ -1,0 +1,251 @@
+"""Times pcakit beside stock nbgrader and otter-grader, in one run. See docs/benchmarks.md."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import classes
+import nbformat
+import peers
+import psutil
+from nbclient import NotebookClient
+from peers import run
+
+from pcakit.course import load_course
+
+AUTOGRADE = ("nbgrader", "autograde", "from_scratch")
+NOTEBOOK_TIMER = """
+import time
+for _ in range(21):
+    start = time.perf_counter()
+    check("standardize")._repr_html_()
+    print(time.perf_counter() - start)
+"""
+
+
+def seconds(action, *args, repeat=1, **options):
+    times = []
+    for _ in range(repeat):
+        start = time.perf_counter()
+        action(*args, **options)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def report(what, duration, note=""):
+    print(f"| {what} | {duration * 1000:,.1f} ms | {note} |", flush=True)
+
+
+def autograde_halves(roots: list[Path]) -> None:
+    """Each in a course root of its own, so that they never wait for one gradebook."""
+    with ThreadPoolExecutor(2) as pool:
+        patterns = zip(roots, ("s*[02468]", "s*[13579]"), strict=True)
+        for half in [
+            pool.submit(run, *AUTOGRADE, "--student", who, cwd=root) for root, who in patterns
+        ]:
+            half.result()
+
+
+class Benchmark:
+    def __init__(self, folder: Path, sample: int) -> None:
+        self.folder, self.sample, self.root = folder, sample, folder / "course"
+        run("pcakit", "init", self.root, cwd=folder)
+        self.course = load_course(self.root)
+        self.solved = classes.stored_outputs(self.course, "from_scratch")
+        self.template = peers.make_nbgrader_course(folder / "stock", self.solved, lesson=True)
+        self.per_submission: dict[str, float] = {}
+
+    def grade(self, path: Path, mistaken=None, repeat=1) -> float:
+        """Seconds per submission for the whole command, with no stored results."""
+        out = self.folder / "out"
+        times = []
+        for _ in range(repeat):
+            shutil.rmtree(out, ignore_errors=True)
+            times.append(seconds(run, "pcakit", "grade", path, "--out", out, cwd=self.root))
+        results = json.loads((out / "results.json").read_text())["submissions"]
+        assert {r["student"] for r in results if r["score"] < r["max_score"]} == (mistaken or set())
+        return statistics.median(times) / len(results)
+
+    def against_peers(self) -> None:
+        for name, lesson in [("stock", True), ("bare", False)]:
+            root, label = self.folder / name, "" if lesson else ", answers and tests only"
+            template = (
+                self.template
+                if lesson
+                else peers.make_nbgrader_course(root, self.solved, lesson=False)
+            )
+            mistaken = classes.write_class(root / "submitted", template, self.sample)
+            halves = [shutil.copytree(root, self.folder / f"{name}{n}") for n in range(2)]
+            run(*AUTOGRADE, "--student", "s0000", cwd=root)  # warms the caches
+            self._peer(f"nbgrader{label}", seconds(run, *AUTOGRADE, "--force", cwd=root))
+            assert peers.nbgrader_losers(root) == mistaken
+
+            self._peer(f"nbgrader{label}, in two processes", seconds(autograde_halves, halves))
+            assert peers.nbgrader_losers(halves[0]) | peers.nbgrader_losers(halves[1]) == mistaken
+
+            autograder = peers.make_otter_autograder(root / "otter")
+            notebooks = sorted(root.glob("submitted/*/*/*.ipynb"))
+            peers.otter_lost_marks(autograder, notebooks[0])
+            start = time.perf_counter()
+            losers = {
+                path.parts[-3] for path in notebooks if peers.otter_lost_marks(autograder, path)
+            }
+            self._peer(f"otter-grader{label}", time.perf_counter() - start)
+            assert losers == mistaken
+
+    def _peer(self, name: str, duration: float) -> None:
+        self.per_submission[name] = duration / self.sample
+        report(f"{name}, per submission", duration / self.sample)
+
+    def class_sizes(self) -> None:
+        submitted = self.folder / "300"
+        mistaken = classes.write_class(submitted, self.template, 300)
+        self.grade(submitted, mistaken)  # warms the caches
+        each = self.grade(submitted, mistaken, repeat=3)
+        report("`pcakit grade`, 300 notebooks, per submission", each)
+        for name, theirs in self.per_submission.items():
+            print(f"| … against {name} | | {theirs / each:.0f} times the throughput |")
+        again = seconds(
+            run, "pcakit", "grade", submitted, "--out", self.folder / "out", cwd=self.root, repeat=3
+        )
+        report(
+            "A rerun with nothing changed, in all",
+            again,
+            f"{again / each / 300:.2f} of the first run",
+        )
+
+        mistaken = classes.write_class(self.folder / "3000", self.template, 3000)
+        with ThreadPoolExecutor(1) as pool:
+            grading, peak = pool.submit(self.grade, self.folder / "3000", mistaken), 0
+            while not grading.done():
+                peak = max(peak, resident_bytes())
+                time.sleep(0.2)
+        large = grading.result()
+        report(
+            "3,000 notebooks, per submission",
+            large,
+            f"{large / each:.2f} of that at 300; peak {peak / 2**20:.0f} MB",
+        )
+
+    def through_nbgrader(self) -> None:
+        root = self.folder / "ours"
+        run("pcakit", "nbgrader", root, cwd=self.root)
+        run("nbgrader", "generate_assignment", "from_scratch", cwd=root)
+        mistaken = classes.write_class(root / "submitted", self.template, 300)
+        each = seconds(run, *AUTOGRADE, cwd=root) / 300
+        assert peers.nbgrader_losers(root) == mistaken
+        ratios = [
+            f"{theirs / each:.0f} times {name}"
+            for name, theirs in self.per_submission.items()
+            if name.startswith("nbgrader") and "two" not in name
+        ]
+        report("`nbgrader autograde` with our config, per submission", each, "; ".join(ratios))
+
+    def other_classes(self) -> None:
+        for label, size, options in [
+            ("Everybody wrong in one function", 300, {"wrong_every": 1}),
+            ("Everybody wrong in all seven", 300, {"wrong_every": 1, "mistakes": 7}),
+            ("5 MB notebooks", 300, {"padding": 5_000_000}),
+        ]:
+            mistaken = classes.write_class(self.folder / "other", self.template, size, **options)
+            report(f"{label}, per submission", self.grade(self.folder / "other", mistaken))
+            shutil.rmtree(self.folder / "other")
+        for assignment in list(self.course.config.assignments)[1:]:
+            classes.write_right_class(self.folder / assignment, self.course, assignment, 100)
+            report(
+                f"`{assignment}`, 100 notebooks, per submission",
+                self.grade(self.folder / assignment),
+            )
+
+    def learner(self) -> None:
+        mine = self.root / "mine.py"
+        shutil.copy(self.course.solution("from_scratch"), mine)
+
+        def command(*words):
+            run(*words, cwd=self.root)
+            return seconds(run, *words, cwd=self.root, repeat=21)
+
+        floor = command(sys.executable, "-c", "import numpy, pytest")
+        report('`python -c "import numpy, pytest"`', floor)
+        book = nbformat.v4.new_notebook(
+            cells=[c for c in self.solved.cells if c.id.startswith(("setup", "answer"))]
+        )
+        book.cells[1:1] = [nbformat.v4.new_code_cell("import numpy as np")]
+        book.cells.append(nbformat.v4.new_code_cell(NOTEBOOK_TIMER))
+        NotebookClient(book, resources={"metadata": {"path": self.root / "assignments"}}).execute()
+        first, *later = map(float, "".join(out.text for out in book.cells[-1].outputs).split())
+        for what, duration in {
+            "`pcakit check`, from cold": command("pcakit", "check", mine),
+            "`--watch`, after a save": self._watch(mine),
+            "A notebook's first check": first,
+            "A notebook's later checks of one function": statistics.median(later),
+            "`pcakit --help`": command("pcakit", "--help"),
+            "`pcakit hint`": command("pcakit", "hint", "project"),
+        }.items():
+            report(what, duration, f"{duration / floor:.2f} of that import")
+
+    def _watch(self, mine: Path) -> float:
+        with subprocess.Popen(
+            ["pcakit", "check", "--watch", mine], cwd=self.root, stdout=subprocess.PIPE, text=True
+        ) as watcher:
+
+            def save():
+                mine.write_text(mine.read_text() + "# saved\n")
+                next(line for line in watcher.stdout if line.startswith("Save the file"))
+
+            next(line for line in watcher.stdout if line.startswith("Save the file"))
+            duration = seconds(save, repeat=21)
+            watcher.terminate()
+        return duration
+
+    def author(self) -> None:
+        for words in (["build"], ["verify"], ["release", "../release"]):
+            report(
+                f"`pcakit {words[0]}`, all assignments",
+                seconds(run, "pcakit", *words, cwd=self.root),
+            )
+
+
+def resident_bytes() -> int:
+    """Summed over every process, so memory that they share counts more than once."""
+    total = 0
+    for process in psutil.Process().children(recursive=True):
+        try:
+            total += process.memory_info().rss
+        except psutil.NoSuchProcess:
+            continue
+    return total
+
+
+def main() -> None:
+    parts = [
+        "against_peers",
+        "class_sizes",
+        "through_nbgrader",
+        "other_classes",
+        "learner",
+        "author",
+    ]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--sample", type=int, default=18, help="submissions that each peer grades")
+    args = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    print("| Work | Time | Ratio |\n|---|--:|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(Path(folder), args.sample)
+        for part in args.only:
+            getattr(benchmark, part)()
+
+
+if __name__ == "__main__":
+    main()
