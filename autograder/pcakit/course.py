@@ -85,7 +85,7 @@ def load_course(root: Path) -> Course:
     try:
         exec(compile(path.read_bytes(), str(path), "exec"), settings)
     except SyntaxError as error:
-        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
+        raise UsageError(f"{path}, line {error.lineno or 1}: {error.msg}") from None
     except Exception as error:
         raise UsageError(f"{path}{_line_in(path, error)}: {error}") from None
     config = settings.get("config")

@@ -59,7 +59,7 @@ def read_times(path: Path) -> dict[str, datetime]:
     times: dict[str, datetime] = {}
     for row in table.rows:
         student = row[who].strip()
-        moment = time_in_cell(path, student, row[when])
+        moment = time_in_cell(path, student, row[when]) if student else None
         if moment and times.setdefault(student, moment) != moment:
             raise UsageError(f"{path} gives two different times for {student}; keep one")
     return times
