@@ -42,11 +42,13 @@ class Proof:
         with contextlib.closing(launcher):
             grader = Grader(self.kit, launcher)
             yield from self._stubs(grader)
-            for seed in map(str, seeds):
-                yield from self._right_answers(grader, seed)
-                yield from self._non_answers(seed)
+            for seed in seeds:
+                yield from self._right_answers(grader, str(seed))
+                yield from self._non_answers(str(seed))
                 for mistake in self.mistakes:
-                    yield from self._mistake(mistake, seed)
+                    # A name comes from public examples alone, so no later seed can change it.
+                    in_full = seed == seeds[0] or mistake.convention
+                    yield from self._mistake(mistake, str(seed), in_full=in_full)
 
     def _stubs(self, grader: Grader) -> Iterator[str]:
         stubs = script_text(self.course, self.assignment).encode()
@@ -87,8 +89,10 @@ class Proof:
         examples = self.kit.recorded[name].examples
         return bool(examples) and all(example.driver for example in examples)
 
-    def _mistake(self, mistake: Mistake, seed: str) -> Iterator[str]:
+    def _mistake(self, mistake: Mistake, seed: str, *, in_full: bool) -> Iterator[str]:
         for number, variant in enumerate(mistake.variants, 1):
+            if not in_full and self._fails_a_hidden_test(mistake.exercise, variant, seed):
+                continue
             result = self._mark(mistake.exercise, variant, seed)
             label = f"{mistake.exercise}: {mistake.id} (way {number}, seed {seed})"
             failed = [check for check in result.checks if not check.passed]
@@ -100,6 +104,11 @@ class Proof:
                 yield f"{label} passes the public graders, so a learner is never told of it"
             elif mistake.convention and result.credit <= 0.5:
                 yield f"{label} is a convention, but does not keep most of its marks"
+
+    def _fails_a_hidden_test(self, name: str, answer: Callable[..., Any], seed: str) -> bool:
+        attempt = Attempt(self.kit.suite, self.kit.live_student(name, answer), seed)
+        errors = (attempt.run(test).error for test in attempt.tests if test.hidden)
+        return isinstance(next(filter(None, errors), None), AssertionError)
 
     def _mark(self, name: str, answer: Callable[..., Any], seed: str) -> ExerciseResult:
         return live_marking(self.kit, {name: answer}, seed).result(name)

@@ -60,7 +60,6 @@ class _Recorder(Fixtures):
     def __init__(self) -> None:
         self.items: list[pytest.Item] = []
         self.problems: list[str] = []
-        self.error: BaseException | None = None
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", MARKER)
@@ -70,23 +69,14 @@ class _Recorder(Fixtures):
             error = call.excinfo.value.__cause__ or call.excinfo.value
             self.problems.append(f"{node.path} cannot be loaded: {type(error).__name__}: {error}")
 
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector:
+        # As a package, a folder would have its __init__.py looked up again before every test.
+        return pytest.Dir.from_parent(parent, path=path)
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         self.items = session.items
         return True
-
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> pytest.TestReport:
-        # pytest's own report would render a traceback: slow, and full of hidden data.
-        if call.excinfo and not self.error:
-            self.error = call.excinfo.value
-        failed = call.excinfo and call.when == "setup"
-        when: Any = call.when
-        return pytest.TestReport(
-            item.nodeid, ("", 0, ""), {}, "failed" if failed else "passed", None, when
-        )
 
 
 class Suite:
@@ -137,18 +127,23 @@ class Suite:
     def run(self, test: GraderTest, student: "Student", seed: str) -> BaseException | None:
         """Runs one test, and returns what it raised."""
         recorder, item = self.recorder, test.item
-        recorder.current, recorder.error = student, None
+        recorder.current = student
         recorder.seed = "\0".join(
             [seed if test.hidden else PUBLIC_SEED, self.assignment, item.name]
         )
+        # pytest's three phases, less its reports: a traceback is slow, and full of hidden data.
+        hooks = item.config.hook
+        item._initrequest()  # type: ignore[attr-defined]  # forgets the last run's fixtures
         try:
-            item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
-        except KeyboardInterrupt:
-            # pytest leaves an interrupted test set up, as it expects never to run another.
-            item.session._setupstate.teardown_exact(None)
-            item._initrequest()  # type: ignore[attr-defined]
-            raise
-        return recorder.error
+            hooks.pytest_runtest_setup(item=item)
+            hooks.pytest_runtest_call(item=item)
+        except (Exception, pytest.skip.Exception) as error:
+            return error
+        except pytest.fail.Exception as failure:
+            return AssertionError(failure.msg)
+        finally:
+            hooks.pytest_runtest_teardown(item=item, nextitem=None)
+        return None
 
 
 def exercise_of(item: pytest.Item) -> str | None:
