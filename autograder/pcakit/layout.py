@@ -3,6 +3,7 @@
 from pathlib import Path
 
 CONFIG_FILE = "course_config.py"
+CHECKER = "pcakit.pyz"  # all that a student's checks need, in one file
 COURSE_PARTS = (
     CONFIG_FILE,
     "assignments",

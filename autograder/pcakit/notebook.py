@@ -1,10 +1,12 @@
 """What a lesson's notebook imports: `check`, `hint`, `ready` and `as_array`."""
 
 import functools
+import os
 import sys
 from dataclasses import dataclass
 from typing import Any
 
+import pcakit
 from pcakit.compare import as_array
 from pcakit.course import Course, find_course
 from pcakit.errors import UsageError
@@ -37,9 +39,21 @@ class Report:
         return html.render_exercises(self.exercises)
 
 
-def check(*exercises: Any) -> Report:
+class NotPassed(AssertionError):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through the checker."""
+        return [str(self)]
+
+
+def check(*exercises: Any) -> Report | None:
     """Checks the named exercises as they are now defined, or with no name the whole assignment."""
-    return _check(exercises, sys._getframe(1).f_globals)
+    report = _check(exercises, sys._getframe(1).f_globals)
+    if "NBGRADER_EXECUTION" not in os.environ:
+        return report
+    # When nbgrader runs a cell, as `validate` does, anything but an error is a pass.
+    if not report.passed:
+        raise NotPassed(repr(report))
+    return None
 
 
 def ready(*exercises: Any) -> bool:
@@ -84,7 +98,8 @@ def _name(exercise: Any) -> str:
 
 @functools.cache
 def _course() -> Course:
-    return find_course()
+    # The one-file checker brings its own course, whatever the folders above it hold.
+    return find_course(getattr(pcakit, "bundled_course", None))
 
 
 @functools.cache

@@ -8,15 +8,20 @@ from typing import Any, Literal
 
 from pcakit.course import Course
 from pcakit.errors import UsageError
+from pcakit.layout import CHECKER
 
 _SOLUTION = re.compile(
     r"^([ \t]*)#+ ?BEGIN SOLUTION\b.*?^[ \t]*#+ ?END SOLUTION\b[^\n]*", re.MULTILINE | re.DOTALL
 )
 _EXERCISE = re.compile(r"# exercise: (\w+)")
-_SETUP = """\
+_SETUP = f"""\
+import importlib.util
 import sys
 
-sys.path.append("../autograder")  # where the students' copy keeps the checker
+sys.path[:0] = ["{CHECKER}", "../autograder"]  # where the checker may be
+importlib.invalidate_caches()  # it may have been uploaded a moment ago
+if not importlib.util.find_spec("pcakit"):
+    raise ImportError("Put {CHECKER} beside this notebook (on Colab, upload it), and run again.")
 from pcakit.notebook import as_array, check, hint, ready"""
 WRITTEN_STUB = "YOUR ANSWER HERE"
 

@@ -1,0 +1,1 @@
+"""Runs a course inside nbgrader, which keeps the gradebook, the exchange and manual marking."""

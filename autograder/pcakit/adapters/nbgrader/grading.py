@@ -1,0 +1,125 @@
+"""Grades one assignment's submissions into the gradebook and the `autograded` folder."""
+
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook, SubmittedAssignment
+from nbgrader.converters import Autograde
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import rmtree
+
+from pcakit.adapters.nbgrader.gradebook import Marksheet
+from pcakit.adapters.nbgrader.review import review_notebook
+from pcakit.adapters.nbgrader.settings import folder_of
+from pcakit.adapters.nbgrader.source import ANSWER
+from pcakit.adapters.nbgrader.submission import Submission, read_submission
+from pcakit.adapters.nbgrader.work import Lesson, Work, read_work
+from pcakit.course import Course
+from pcakit.records import SubmissionResult
+from pcakit.render.text import one_line
+from pcakit.runner.grader import Grader
+from pcakit.runner.kit import Kit
+from pcakit.secret import course_secret
+from pcakit.worker.launcher import Launcher
+
+
+class Grading:
+    def __init__(
+        self, app: Autograde, gradebook: Gradebook, course: Course, name: str, launcher: Launcher
+    ) -> None:
+        self.app, self.gradebook, self.name = app, gradebook, name
+        self.settings, self.limits = course.assignment(name), course.config.limits
+        self.rules = repr(replace(course.config, assignments={name: self.settings}))
+        self.sheet = Marksheet(gradebook, name, self.settings)
+        self.lesson = Lesson(*(self._folder(s) / f"{name}.ipynb" for s in ("release", "source")))
+        kit = Kit(course, name, hidden=True)
+        self.grader = Grader(kit, launcher, secret=course_secret(course), figures=True)
+
+    def is_current(self, student: str) -> bool:
+        """Whether this very work has been graded, under the settings as they are now."""
+        path = self._folder("autograded", student) / f"{self.name}.ipynb"
+        try:
+            stamp = json.loads(path.read_bytes())["metadata"]["pcakit"]
+        except (OSError, ValueError, KeyError):
+            return False
+        return stamp == self._stamp(self._read(student))
+
+    def grade(self, student: str) -> SubmissionResult:
+        submission = self._read(student)
+        try:
+            result = self.grader.grade(student, submission.files)
+            work = read_work(submission, result.file, self.lesson, self.settings, self.limits)
+        except Exception:  # a fault of ours must stop nobody else, and leave no earlier mark
+            self.app.log.exception("pcakit failed on the work of %s", student)
+            reason = "The grader failed on this work. The log of `nbgrader autograde` says why."
+            result, work = SubmissionResult(student, "grader_error", reason=reason), Work()
+        notes = self._record(submission, result, work)
+        if result.score is None:
+            self.app.log.warning("%s is flagged, not graded: %s", student, one_line(result.reason))
+        else:
+            self.app.log.info("%s: %g of %g", student, result.score, result.max_score)
+        exercises = list(self.settings.exercises)
+        notebook = review_notebook(result, work, self.lesson, self.sheet.points, exercises, notes)
+        if result.status != "grader_error":  # that is worth another try on the next run
+            notebook["metadata"]["pcakit"] = self._stamp(submission)
+        folder = self._folder("autograded", student)
+        if folder.exists():
+            rmtree(str(folder))
+        folder.mkdir(parents=True)
+        # Nothing else of the student's is copied: the formgrader would serve it as it is.
+        for name, content in submission.receipts.items():
+            (folder / name).write_bytes(content)
+        (folder / f"{self.name}.ipynb").write_text(json.dumps(notebook), encoding="ascii")
+        return result
+
+    def _record(self, submission: Submission, result: SubmissionResult, work: Work) -> list[str]:
+        """Enters the marks, and returns what the marker and the student should know of them."""
+        graded = result.exercises if result.status == "graded" else {}
+        scores = {name: exercise.score for name, exercise in graded.items()}
+        blank = {name + ANSWER for name, e in graded.items() if e.status == "not_attempted"}
+        unread = [name for name in submission.files if name != result.file] + submission.attachments
+        notes = [f"Also handed in: {', '.join(unread[:20])}."] if graded and unread else []
+        if graded and not unread and result.file.endswith(".ipynb"):  # it can be nowhere else
+            unanswered = self.lesson.written.keys() - work.written.keys()
+            scores |= dict.fromkeys(unanswered, 0)
+            blank |= unanswered
+        undated = bool(self.settings.deadline and not submission.timestamp)
+        if undated:
+            self.app.log.warning("%s is flagged: there is no time in timestamp.txt", result.student)
+            notes.append("The time of submission is unknown, so nothing is taken off for lateness.")
+        try:
+            notebook = self.sheet.record(
+                result.student, submission.timestamp, scores, blank, doubtful=undated or not graded
+            )
+            share = self.sheet.late_share(notebook.assignment)
+            notebook.late_submission_penalty = round((result.score or 0) * share, 2) or None
+            self.gradebook.db.commit()
+        finally:
+            self.gradebook.db.rollback()  # whatever a failure left
+        if share:
+            notes.append(f"Handed in late, which costs {share * 100:g}% of the autograded score.")
+        if not self.settings.deadline:
+            self._apply_course_late_policy(notebook.assignment)
+        return notes
+
+    def _apply_course_late_policy(self, submission: SubmittedAssignment) -> None:
+        """With no deadline of ours, a due date set in nbgrader works as it does anywhere."""
+        if submission.total_seconds_late:
+            names = {"assignment": self.name, "notebook": self.name}
+            names |= {"student": submission.student_id, "db_url": self.app.coursedir.db_url}
+            penalties = AssignLatePenalties(parent=self.app)
+            penalties.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
+
+    def _read(self, student: str) -> Submission:
+        return read_submission(self._folder("submitted", student), self.limits)
+
+    def _stamp(self, submission: Submission) -> str:
+        files = submission.files | submission.receipts
+        digests = {name: hashlib.sha256(content).digest() for name, content in files.items()}
+        return hashlib.sha256(ascii((self.rules, digests)).encode()).hexdigest()
+
+    def _folder(self, step: str, student: str = ".") -> Path:
+        return folder_of(self.app.coursedir, step, self.name, student)

@@ -1,0 +1,83 @@
+"""An assignment's notebook for nbgrader's `source` folder, and the names of its marked cells."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any
+
+from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
+from traitlets.config import Config
+
+from pcakit.authoring import lessons
+from pcakit.authoring.lessons import LessonCell
+from pcakit.config import Assignment
+from pcakit.course import Course
+from pcakit.errors import UsageError
+
+ANSWER = "-answer"  # after an exercise's name; the name alone is the cell that holds its mark
+WRITTEN = "written-"  # before a number
+# nbgrader gives full marks to a test cell that raises nothing. It puts this back if it is removed.
+_GUARD = """\
+if __import__("os").environ.get("NBGRADER_EXECUTION") == "autograde":
+    raise RuntimeError(
+        "Not graded: pcakit's runner is not in use. Install pcakit beside nbgrader, "
+        "run `pcakit nbgrader DIR` on this course root, and autograde again with --force."
+    )"""
+
+
+def source_notebook(course: Course, assignment: str, config: Config) -> bytes:
+    """`config` is the nbgrader course's, which may have fences of its own."""
+    settings = course.assignment(assignment)
+    cells = lessons.lesson_cells(course, assignment)
+    written = [f"{WRITTEN}{n + 1}" for n in range(sum(cell.role == "written" for cell in cells))]
+    if settings.written_points and not written:
+        raise UsageError(f'{course.lesson(assignment)} needs a "written" cell for written_points')
+    points, unused = points_by_cell(settings, written), iter(written)
+    notebook = lessons.notebook([_with_fences(cell, config) for cell in cells])
+    for cell, stored in zip(cells, notebook["cells"], strict=True):
+        if cell.role == "answer":
+            stored["metadata"] = marking(cell.exercise + ANSWER, solution=True)
+        elif cell.role == "check":
+            stored["metadata"] = marking(cell.exercise, points=points[cell.exercise])
+        elif cell.role == "written":
+            name = next(unused)
+            stored["metadata"] = marking(name, solution=True, points=points[name])
+    return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def points_by_cell(settings: Assignment, written: list[str]) -> dict[str, float]:
+    """Written answers share their points equally."""
+    points = {name: exercise.points for name, exercise in settings.exercises.items()}
+    return points | {name: settings.written_points / len(written) for name in written}
+
+
+def marking(name: str, *, solution: bool = False, points: float | None = None) -> dict[str, Any]:
+    """A cell's metadata. A solution takes a comment, and a cell with points takes a mark."""
+    fields = {
+        "grade": points is not None,
+        "grade_id": name,
+        "locked": not solution,
+        "schema_version": 3,
+        "solution": solution,
+        "task": False,
+    }
+    return {"nbgrader": fields | ({} if points is None else {"points": points})}
+
+
+def _with_fences(cell: LessonCell, config: Config) -> LessonCell:
+    if cell.role == "answer":
+        clearing = ClearSolutions(config=config)
+        fences = {
+            "BEGIN": clearing.begin_solution_delimeter,
+            "END": clearing.end_solution_delimeter,
+        }
+        source = re.sub(
+            r"#+ ?(BEGIN|END) SOLUTION\b", lambda fence: f"### {fences[fence[1]]}", cell.source
+        )
+    elif cell.role == "check":
+        hiding = ClearHiddenTests(config=config)
+        begin, end = hiding.begin_test_delimeter, hiding.end_test_delimeter
+        source = f"### {begin}\n{_GUARD}\n### {end}\n{cell.source}"
+    else:  # nbgrader clears a written answer itself, and refuses fences in any other cell
+        source = lessons.without_solutions(cell.source)
+    return replace(cell, source=source)
