@@ -6,11 +6,13 @@ import sys
 import textwrap
 from collections.abc import Mapping
 
+from pcakit.layout import CHECKER
 from pcakit.records import Comparison, ExerciseResult, SubmissionResult
 from pcakit.render.status import has_details, look
 from pcakit.render.text import printable
 
 WIDTH = 78
+_PROGRAM = f"python {CHECKER}" if sys.argv[0].endswith(CHECKER) else "pcakit"
 _COLOURS = {"good": "32", "bad": "31", "mixed": "33", "quiet": "2"}
 
 
@@ -80,7 +82,9 @@ def render(assignment: str, result: SubmissionResult, *, colour: bool, scores: b
         unfinished = _unfinished(result)
         summary = f"{len(result.exercises) - len(unfinished)} of {len(result.exercises)} passed."
         summary += f" Score: {result.score:g} of {result.max_score:g}." if scores else ""
-        parts.append(summary + (f" For a nudge: pcakit hint {unfinished[0]}" if unfinished else ""))
+        parts.append(
+            summary + (f" For a nudge: {_PROGRAM} hint {unfinished[0]}" if unfinished else "")
+        )
     return "\n\n".join(filter(None, parts))
 
 
@@ -93,7 +97,7 @@ def render_progress(assignment: str, result: SubmissionResult, *, colour: bool) 
         parts.append(f"[{bar}] {done} of {len(result.exercises)} passed")
     for name in unfinished[:1]:
         parts.append(render_exercises({name: result.exercises[name]}, colour=colour))
-        parts.append(f"For a nudge: pcakit hint {name}")
+        parts.append(f"For a nudge: {_PROGRAM} hint {name}")
     if result.passed:
         parts.append("That is the whole assignment. Well done!")
     return "\n\n".join([*parts, "Save the file to check again. Ctrl-C stops."])
