@@ -1,0 +1,148 @@
+"""A whole term with real nbgrader and its exchange, on the real course."""
+
+import contextlib
+import json
+import shutil
+
+import pytest
+
+from classroom import Classroom, answered, cell, save, stripped
+from leaks import leaks_in, secrets_of
+from pcakit.course import load_course
+from pcakit.runner.grader import Grader
+from pcakit.runner.kit import Kit
+from pcakit.secret import course_secret
+from pcakit.worker.launcher import open_launcher
+from support import ROOT, pcakit, solution
+
+NAME = "from_scratch"
+# Not the solution's own text, so that finding that in the feedback would be a leak.
+RIGHT = (ROOT / "autograder/hidden/from_scratch/right_answers/loops.py").read_text()
+BY_N = "def covariance_matrix(Z):\n    return Z.T @ Z / len(Z)"
+ASCENDING = "def sort_eigenpairs(w, V):\n    i = np.argsort(w)\n    return w[i], V[:, i]"
+ENDLESS = "def project(Z, vectors, k):\n    while True:\n        pass"
+
+
+def work(released, **replacements):
+    notebook = answered(released, solution(), **replacements)
+    for each in notebook["cells"]:
+        if each["id"].startswith("answer-"):
+            lines = each["source"].splitlines()
+            each["source"] = "\n".join(f"{line}  # mine" for line in lines)
+    return notebook
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("term")
+    assert pcakit("init", folder / "course", cwd=ROOT).returncode == 0
+    room = Classroom(folder, folder / "course", NAME).open()
+    room.nbgrader("release_assignment", NAME)
+    room.as_student("blank", "fetch_assignment")
+    fetched = room.desk("blank") / f"{NAME}.ipynb"
+    doubled = work(fetched)
+    doubled["cells"].insert(3, cell(json.loads(fetched.read_bytes()), "answer-standardize"))
+    handed_in = {
+        "right": {f"{NAME}.ipynb": work(fetched)},
+        "wrong": {
+            f"{NAME}.ipynb": work(fetched, covariance_matrix=BY_N, sort_eigenpairs=ASCENDING)
+        },
+        "renamed": {"Copy of my work (1).ipynb": stripped(doubled)},
+        "damaged": {f"{NAME}.ipynb": json.dumps(work(fetched))[:5000]},
+    }
+    for student, files in handed_in.items():
+        shutil.copytree(
+            fetched.parent, room.desk(student), ignore=shutil.ignore_patterns("*.ipynb")
+        )
+        for name, content in files.items():
+            save(room.desk(student) / name, content)
+    room.validated = {
+        student: room.nbgrader("validate", f"{NAME}.ipynb", cwd=room.desk(student)).stdout
+        for student in ("right", "wrong")
+    }
+    for student in ["blank", *handed_in]:
+        room.as_student(student, "submit")
+    [inbound] = (folder / "exchange/pca101/inbound").glob("blank+*")
+    (inbound / "theirs.ipynb").symlink_to(room.root / f"source/{NAME}/{NAME}.ipynb")
+    room.nbgrader("collect", NAME)
+    for student, content in {"doubled": doubled, "endless": work(fetched, project=ENDLESS)}.items():
+        save(room.hand_in(student, content) / "submission_secret.txt", student)
+    save(room.hand_in("script", RIGHT, suffix=".py") / "submission_secret.txt", "script")
+    room.log = room.autograde().stderr
+    room.nbgrader("generate_feedback", NAME)
+    room.nbgrader("release_feedback", NAME)
+    for student in ("wrong", "renamed", "damaged"):
+        room.as_student(student, "fetch_feedback")
+    room.exported = room.export()
+    return room
+
+
+def feedback(term, student):
+    [page] = term.desk(student).glob("feedback/*/*.html")
+    return page.read_text()
+
+
+def test_right_work_gets_full_marks_in_whatever_state(term):
+    for student in ("right", "renamed", "doubled", "script"):
+        assert float(term.exported[student]["score"]) == 100, student
+        assert term.marks(student)[1:] == (False, False)
+
+
+def test_blank_work_exports_as_exactly_zero_even_with_a_link_to_the_solutions(term):
+    assert term.exported["blank"]["score"] == "0.0"
+    scores, flagged, needs_marker = term.marks("blank")
+    assert set(scores.values()) == {0} and not flagged and not needs_marker
+
+
+def test_a_mistake_costs_only_its_own_exercise(term):
+    scores = term.marks("wrong")[0]
+    assert scores["covariance_matrix"] == 12
+    assert scores["sort_eigenpairs"] < 15 and scores["pca"] == 10
+    assert float(term.exported["endless"]["score"]) == 90
+
+
+def test_marks_are_the_runners_own(term):
+    course = load_course(term.course)
+    with contextlib.closing(open_launcher(course.config.limits, confined=True)) as launcher:
+        grader = Grader(Kit(course, NAME, hidden=True), launcher, secret=course_secret(course))
+        for student in ("right", "wrong", "blank"):
+            files = {"work.ipynb": term.path("submitted", student).read_bytes()}
+            result = grader.grade(student, files)
+            assert term.marks(student)[0] == {n: e.score for n, e in result.exercises.items()}
+            assert float(term.exported[student]["score"]) == pytest.approx(result.score)
+
+
+def test_damaged_work_has_no_score_and_waits_for_a_marker(term):
+    scores, flagged, needs_marker = term.marks("damaged")
+    assert set(scores.values()) == {None} and flagged and needs_marker
+    assert "No score for: damaged." in term.log
+    assert "not a zero" in feedback(term, "damaged") and "cut short" in feedback(term, "damaged")
+
+
+def test_validate_runs_the_public_checks(term):
+    assert "Success!" in term.validated["right"]
+    assert "VALIDATION FAILED" in term.validated["wrong"]
+    assert "[ascending]" in term.validated["wrong"]
+
+
+def test_feedback_names_the_mistakes(term):
+    assert "[divides-by-n]" in feedback(term, "wrong") and "[ascending]" in feedback(term, "wrong")
+
+
+def test_feedback_reaches_a_student_who_renamed_the_notebook(term):
+    assert "Score: 100.0 / 100.0" in feedback(term, "renamed")
+
+
+def test_nothing_private_reaches_a_student(term):
+    private = secrets_of(load_course(term.course))
+    for folder in ("students", "exchange/pca101/outbound", "exchange/pca101/feedback"):
+        ours = {n: text for n, text in private.items() if "loops.py" not in n}  # handed in above
+        for path in (term.folder / folder).rglob("*.ipynb"):
+            if "damaged" in str(path):
+                path.unlink()
+        assert leaks_in(term.folder / folder, ours) == set()
+
+
+def test_a_checkers_unpacked_files_are_not_submitted(term):
+    assert (term.desk("right") / "__pycache__").is_dir()
+    assert all(path.is_file() for path in term.path("submitted", "right").parent.iterdir())
