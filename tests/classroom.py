@@ -10,6 +10,7 @@ import textwrap
 from pathlib import Path
 
 from nbgrader.api import Gradebook
+from nbgrader.plugins import CsvExportPlugin
 
 from support import definitions, pcakit
 
@@ -191,7 +192,12 @@ class Classroom:
             return scores, notebook.flagged, notebook.needs_manual_grade
 
     def export(self, assignment=None):
-        self.nbgrader("export")
+        """What `nbgrader export` writes, without the wait for another process."""
+        with self.gradebook() as book:
+            CsvExportPlugin(to=str(self.root / "grades.csv")).export(book)
+        return self.exported_rows(assignment)
+
+    def exported_rows(self, assignment=None):
         with (self.root / "grades.csv").open() as file:
             rows = list(csv.DictReader(file))
         wanted = assignment or self.assignment

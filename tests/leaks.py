@@ -11,6 +11,7 @@ from pcakit.authoring import lessons
 from pcakit.secret import course_secret
 
 _FENCED = re.compile(r"BEGIN SOLUTION\n(.*?)#+ ?END SOLUTION", re.DOTALL)
+_JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')
 _SHORTEST = 25  # characters; anything shorter is in innocent code too
 
 
@@ -56,14 +57,6 @@ def _texts(name, data):
     text = data.decode(errors="replace")
     yield squeezed(text)
     if name.endswith((".ipynb", ".json")):
-        yield squeezed("".join(_strings(json.loads(text))))
+        yield squeezed("".join(map(json.loads, _JSON_STRING.findall(text))))  # even if cut short
     if name.endswith(".html"):  # highlighting puts tags between a line's words
         yield squeezed(html.unescape(re.sub(r"<[^>]*>", "", text)))
-
-
-def _strings(value):
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | dict):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)

@@ -9,7 +9,6 @@ import io
 import json
 import subprocess
 import sys
-import time
 
 import pytest
 from matplotlib.figure import Figure
@@ -24,9 +23,9 @@ from classroom import (
     save,
     write_small_course,
 )
-from support import ROOT, pcakit
+from support import ROOT, pcakit, wait_for
 
-PATIENCE = 60_000  # milliseconds
+PATIENCE = 45_000  # milliseconds
 ATTACK = (
     "</pre></textarea><script>window.attacked = 1</script>\n\n"
     '<img src="x" onerror="window.attacked = 1"> [link](javascript:attacked=1) $\\href{x}{y}$'
@@ -57,11 +56,10 @@ def jupyterlab(page, folder, env):
         stderr=subprocess.DEVNULL,
     ) as server:
         try:
-            while not (pages := list(runtime.glob("jpserver-*-open.html"))):
-                assert server.poll() is None, "JupyterLab did not start"
-                time.sleep(0.1)
-            info = json.loads(next(pages[0].parent.glob("jpserver-*.json")).read_bytes())
-            yield lambda path: page.goto(f"{info['url']}{path}?token={info['token']}")
+            wait_for(lambda: any(runtime.glob("jpserver-*-open.html")))
+            info = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
+            page.goto(f"{info['url']}api?token={info['token']}")  # logs in, for the whole site
+            yield lambda path: page.goto(info["url"] + path)
         finally:
             server.terminate()
 
@@ -81,7 +79,7 @@ def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
     lesson = json.loads(path.read_bytes())
     place = lesson["cells"].index(cell(lesson, "answer-standardize"))
     setup = lesson["cells"].index(cell(lesson, "setup"))
-    page.set_viewport_size({"width": 1000, "height": 800})
+    page.set_viewport_size({"width": 1000, "height": 940})
     active = page.locator(".jp-Cell.jp-mod-active")
     verdict = page.locator(".pcakit-exercise")
 
@@ -120,10 +118,7 @@ def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
 
         running = tmp_path / "running"
         answer(f"while True: open({str(running)!r}, 'w').close()", replacing="return (X")
-        deadline = time.monotonic() + PATIENCE / 1000
-        while not running.exists():
-            assert time.monotonic() < deadline, "the check never called the function"
-            page.wait_for_timeout(20)
+        wait_for(running.exists)
         command(page, "notebook:interrupt-kernel")
         expect(verdict).to_contain_text("You interrupted it.")
 
@@ -164,7 +159,6 @@ def room(tmp_path):
         for kind in ("markdown", "raw", "code")
     ]
     save(room.hand_in("eve", eve) / "<img src=x onerror=attacked=1>.html", ATTACK)
-    room.join()
     return room
 
 

@@ -1,6 +1,5 @@
 """A whole term with real nbgrader and its exchange, on the real course."""
 
-import contextlib
 import json
 import shutil
 
@@ -9,11 +8,7 @@ import pytest
 from classroom import Classroom, answered, cell, save, stripped
 from leaks import leaks_in, secrets_of
 from pcakit.course import load_course
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.secret import course_secret
-from pcakit.worker.launcher import open_launcher
-from support import ROOT, pcakit, solution
+from support import ROOT, pcakit, read_results, solution, write_zip
 
 NAME = "from_scratch"
 # Not the solution's own text, so that finding that in the feedback would be a leak.
@@ -68,12 +63,16 @@ def term(tmp_path_factory):
     for student, content in {"doubled": doubled, "endless": work(fetched, project=ENDLESS)}.items():
         save(room.hand_in(student, content) / "submission_secret.txt", student)
     save(room.hand_in("script", RIGHT, suffix=".py") / "submission_secret.txt", "script")
+    zipped = room.hand_in("zipped", fetched.read_text())
+    write_zip(zipped / "work.zip", {"mine.ipynb": json.dumps(work(fetched))})
+    save(zipped / "submission_secret.txt", "zipped")
     room.log = room.autograde().stderr
     room.nbgrader("generate_feedback", NAME)
     room.nbgrader("release_feedback", NAME)
     for student in ("wrong", "renamed", "damaged"):
         room.as_student(student, "fetch_feedback")
-    room.exported = room.export()
+    room.nbgrader("export")
+    room.exported = room.exported_rows()
     return room
 
 
@@ -83,7 +82,7 @@ def feedback(term, student):
 
 
 def test_right_work_gets_full_marks_in_whatever_state(term):
-    for student in ("right", "renamed", "doubled", "script"):
+    for student in ("right", "renamed", "doubled", "script", "zipped"):
         assert float(term.exported[student]["score"]) == 100, student
         assert term.marks(student)[1:] == (False, False)
 
@@ -101,15 +100,15 @@ def test_a_mistake_costs_only_its_own_exercise(term):
     assert float(term.exported["endless"]["score"]) == 90
 
 
-def test_marks_are_the_runners_own(term):
-    course = load_course(term.course)
-    with contextlib.closing(open_launcher(course.config.limits, confined=True)) as launcher:
-        grader = Grader(Kit(course, NAME, hidden=True), launcher, secret=course_secret(course))
-        for student in ("right", "wrong", "blank"):
-            files = {"work.ipynb": term.path("submitted", student).read_bytes()}
-            result = grader.grade(student, files)
-            assert term.marks(student)[0] == {n: e.score for n, e in result.exercises.items()}
-            assert float(term.exported[student]["score"]) == pytest.approx(result.score)
+def test_marks_are_those_of_pcakit_grade(term, tmp_path):
+    done = pcakit("grade", term.root / "submitted", "--out", tmp_path / "out", cwd=term.course)
+    assert done.returncode == 0, done.stderr
+    results = read_results(tmp_path / "out")
+    assert results.keys() == term.exported.keys()
+    assert results.pop("damaged")["score"] is None
+    for student, result in results.items():
+        assert term.marks(student)[0] == {n: e["score"] for n, e in result["exercises"].items()}
+        assert float(term.exported[student]["score"]) == pytest.approx(result["score"])
 
 
 def test_damaged_work_has_no_score_and_waits_for_a_marker(term):
@@ -135,11 +134,8 @@ def test_feedback_reaches_a_student_who_renamed_the_notebook(term):
 
 def test_nothing_private_reaches_a_student(term):
     private = secrets_of(load_course(term.course))
+    ours = {name: text for name, text in private.items() if "loops.py" not in name}  # handed in
     for folder in ("students", "exchange/pca101/outbound", "exchange/pca101/feedback"):
-        ours = {n: text for n, text in private.items() if "loops.py" not in n}  # handed in above
-        for path in (term.folder / folder).rglob("*.ipynb"):
-            if "damaged" in str(path):
-                path.unlink()
         assert leaks_in(term.folder / folder, ours) == set()
 
 

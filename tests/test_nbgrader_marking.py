@@ -163,7 +163,7 @@ def test_an_answer_cannot_read_the_course_or_the_root(room):
     linked = room.hand_in("linked", room.released.read_text())
     (linked / "answers.py").symlink_to(targets["course"])
     room.autograde()
-    assert [room.marks(student)[0]["double"] for student in [*targets, "linked"]] == [0, 0, 0]
+    assert [room.marks(student)[0]["double"] for student in [*targets, "linked"]] == [0, 0, None]
 
 
 def test_without_confinement_it_refuses_until_the_instructor_opts_out(room):

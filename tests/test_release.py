@@ -85,6 +85,7 @@ def student(tmp_path_factory, fetched):
     return student
 
 
+@pytest.mark.installs
 def test_a_fetched_assignment_stands_alone(student, fetched, tmp_path):
     folder = shutil.copytree(fetched, tmp_path / "from scratch")
     (tmp_path / "course_config.py").write_text("raise SystemExit('some other course')")
@@ -92,6 +93,7 @@ def test_a_fetched_assignment_stands_alone(student, fetched, tmp_path):
     assert student.outputs(folder / NOTEBOOK).count("\\u2713 standardize") >= 1
 
 
+@pytest.mark.installs
 def test_a_hosted_notebook_needs_one_upload_which_may_come_late(student, release, tmp_path):
     notebook = answered(release / "assignments" / NOTEBOOK, solution())
     setup = next(c for c in notebook["cells"] if c["id"].startswith("setup"))
@@ -107,6 +109,7 @@ def test_a_hosted_notebook_needs_one_upload_which_may_come_late(student, release
     assert "\\u2713 pca" in outputs and "is waiting for" not in outputs
 
 
+@pytest.mark.installs
 def test_the_release_stands_alone(student, release, tmp_path):
     folder = shutil.copytree(release, tmp_path / "my course")
     for name in load_course(folder).config.assignments:

@@ -4,25 +4,23 @@ import contextlib
 import glob
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from nbgrader.api import Gradebook, Student
 from nbgrader.converters import Autograde, NbGraderException
 
+from pcakit.adapters.nbgrader.grading import Grading
 from pcakit.adapters.nbgrader.settings import Pcakit
+from pcakit.classroom.pool import Job
 from pcakit.errors import UsageError
+from pcakit.secret import course_secret
 from pcakit.worker import confinement
-from pcakit.worker.launcher import open_launcher
-
-if TYPE_CHECKING:
-    from pcakit.adapters.nbgrader.grading import Grading
 
 
 class CourseAutograde(Autograde):
     """nbgrader's loop over submissions stays, with its hooks, permissions and error handling."""
 
     only: set[str] | None = None  # the students to grade, if not everyone
-    gradings: dict[str, "Grading"]
+    gradings: dict[str, Grading]
     gradebook: Gradebook
 
     def start(self) -> None:
@@ -52,15 +50,11 @@ class CourseAutograde(Autograde):
                 "own rights, add `c.Pcakit.confined = False` to nbgrader_config.py"
             )
         course = settings.load(where.root)
-        private = [course.root, course.state, Path(where.root)]
-        launcher = open_launcher(course.config.limits, confined=settings.confined, private=private)
-        cleanup.callback(launcher.close)
-        # Imported only now: every nbgrader command loads this file, and few need NumPy.
-        from pcakit.adapters.nbgrader.grading import Grading
-
         self.gradebook = cleanup.enter_context(Gradebook(where.db_url, where.course_id))
         for name in names:
-            self.gradings[name] = Grading(self, self.gradebook, course, name, launcher)
+            job = Job(course, name, course_secret(course), settings.confined, (Path(where.root),))
+            launcher = cleanup.enter_context(contextlib.closing(job.open_launcher()))
+            self.gradings[name] = Grading(self, self.gradebook, job, launcher)
 
     def _is_asked_for(self, name: str) -> bool:
         wanted = self.coursedir.assignment_id.rstrip("/")

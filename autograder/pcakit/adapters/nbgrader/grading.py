@@ -15,28 +15,23 @@ from pcakit.adapters.nbgrader.gradebook import Marksheet
 from pcakit.adapters.nbgrader.review import review_notebook
 from pcakit.adapters.nbgrader.settings import folder_of
 from pcakit.adapters.nbgrader.source import ANSWER
-from pcakit.adapters.nbgrader.submission import Submission, read_submission
+from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.adapters.nbgrader.work import Lesson, Work, read_work
-from pcakit.course import Course
+from pcakit.classroom.pool import Job
 from pcakit.records import SubmissionResult
 from pcakit.render.text import one_line
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.secret import course_secret
 from pcakit.worker.launcher import Launcher
 
 
 class Grading:
-    def __init__(
-        self, app: Autograde, gradebook: Gradebook, course: Course, name: str, launcher: Launcher
-    ) -> None:
+    def __init__(self, app: Autograde, gradebook: Gradebook, job: Job, launcher: Launcher) -> None:
+        course, name = job.course, job.assignment
         self.app, self.gradebook, self.name = app, gradebook, name
         self.settings, self.limits = course.assignment(name), course.config.limits
         self.rules = repr(replace(course.config, assignments={name: self.settings}))
         self.sheet = Marksheet(gradebook, name, self.settings)
         self.lesson = Lesson(*(self._folder(s) / f"{name}.ipynb" for s in ("release", "source")))
-        kit = Kit(course, name, hidden=True)
-        self.grader = Grader(kit, launcher, secret=course_secret(course), figures=True)
+        self.grader = job.grader(job.load_kit(), launcher)
 
     def is_current(self, student: str) -> bool:
         """Whether this very work has been graded, under the settings as they are now."""
@@ -49,13 +44,9 @@ class Grading:
 
     def grade(self, student: str) -> SubmissionResult:
         submission = self._read(student)
-        try:
-            result = self.grader.grade(student, submission.files)
-            work = read_work(submission, result.file, self.lesson, self.settings, self.limits)
-        except Exception:  # a fault of ours must stop nobody else, and leave no earlier mark
-            self.app.log.exception("pcakit failed on the work of %s", student)
-            reason = "The grader failed on this work. The log of `nbgrader autograde` says why."
-            result, work = SubmissionResult(student, "grader_error", reason=reason), Work()
+        handin = submission.handin
+        result = handin.with_refusals(self.grader.grade(handin.student, submission.files))
+        work = read_work(submission.files, result.file, self.lesson, self.settings, self.limits)
         notes = self._record(submission, result, work)
         if result.score is None:
             self.app.log.warning("%s is flagged, not graded: %s", student, one_line(result.reason))
@@ -77,10 +68,11 @@ class Grading:
 
     def _record(self, submission: Submission, result: SubmissionResult, work: Work) -> list[str]:
         """Enters the marks, and returns what the marker and the student should know of them."""
+        student = submission.student
         graded = result.exercises if result.status == "graded" else {}
         scores = {name: exercise.score for name, exercise in graded.items()}
         blank = {name + ANSWER for name, e in graded.items() if e.status == "not_attempted"}
-        unread = [name for name in submission.files if name != result.file] + submission.attachments
+        unread = [name for name in submission.handin.entries if name != result.file]
         notes = [f"Also handed in: {', '.join(unread[:20])}."] if graded and unread else []
         if graded and not unread and result.file.endswith(".ipynb"):  # it can be nowhere else
             unanswered = self.lesson.written.keys() - work.written.keys()
@@ -88,11 +80,11 @@ class Grading:
             blank |= unanswered
         undated = bool(self.settings.deadline and not submission.timestamp)
         if undated:
-            self.app.log.warning("%s is flagged: there is no time in timestamp.txt", result.student)
+            self.app.log.warning("%s is flagged: there is no time in timestamp.txt", student)
             notes.append("The time of submission is unknown, so nothing is taken off for lateness.")
         try:
             notebook = self.sheet.record(
-                result.student, submission.timestamp, scores, blank, doubtful=undated or not graded
+                student, submission.timestamp, scores, blank, doubtful=undated or not graded
             )
             share = self.sheet.late_share(notebook.assignment)
             notebook.late_submission_penalty = round((result.score or 0) * share, 2) or None
@@ -114,12 +106,14 @@ class Grading:
             penalties.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
 
     def _read(self, student: str) -> Submission:
-        return read_submission(self._folder("submitted", student), self.limits)
+        return Submission(student, self._folder("submitted", student), self.limits)
 
     def _stamp(self, submission: Submission) -> str:
         files = submission.files | submission.receipts
         digests = {name: hashlib.sha256(content).digest() for name, content in files.items()}
-        return hashlib.sha256(ascii((self.rules, digests)).encode()).hexdigest()
+        return hashlib.sha256(
+            ascii((self.rules, digests, [*submission.handin.entries])).encode()
+        ).hexdigest()
 
     def _folder(self, step: str, student: str = ".") -> Path:
         return folder_of(self.app.coursedir, step, self.name, student)

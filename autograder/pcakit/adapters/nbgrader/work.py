@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from pcakit.adapters.nbgrader.source import WRITTEN
-from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.authoring.lessons import WRITTEN_STUB
 from pcakit.config import Assignment, Limits
 from pcakit.errors import Ungradable
 from pcakit.reading.answers import Document
 from pcakit.reading.cells import Cell, read_cells
-from pcakit.reading.choosing import MAX_CANDIDATES
 
 _MAX_PICTURE_BYTES = 2**19
 
@@ -55,14 +53,14 @@ class Work:
 
 
 def read_work(
-    submission: Submission, graded: str, lesson: Lesson, settings: Assignment, limits: Limits
+    files: dict[str, bytes], graded: str, lesson: Lesson, settings: Assignment, limits: Limits
 ) -> Work:
     """`graded` is the file that the marks come from. Written answers may be in another."""
     work = Work()
-    notebooks = [name for name in submission.files if name.endswith(".ipynb") and lesson.written]
-    for name in dict.fromkeys([graded, *notebooks[:MAX_CANDIDATES]]):
+    notebooks = [name for name in files if name.endswith(".ipynb") and lesson.written]
+    for name in dict.fromkeys([graded, *notebooks]):
         with contextlib.suppress(Ungradable):
-            data = submission.files.get(name, b"")
+            data = files.get(name, b"")
             cells = read_cells(name, data, limits)
             stored = json.loads(data)["cells"] if any(cell.number for cell in cells) else []
             if name == graded:
