@@ -172,7 +172,7 @@ def assert_inert(page):
 
 
 def test_an_instructor_marks_in_the_formgrader_where_students_text_is_inert(room, page, tmp_path):
-    page.set_viewport_size({"width": 1100, "height": 800})
+    page.set_viewport_size({"width": 1100, "height": 1120})
     with jupyterlab(page, room.root, room.env) as visit:
         visit("formgrader/manage_submissions/small")
         for student in ("ada", "eve"):
@@ -193,7 +193,7 @@ def test_an_instructor_marks_in_the_formgrader_where_students_text_is_inert(room
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.locator(f"#{field}").fill(value)
                 page.locator(f"#{field}").blur()
-        page.screenshot(path=tmp_path / "formgrader.png", full_page=True)
+        page.screenshot(path=tmp_path / "formgrader.png")
 
         visit(f"formgrader/submissions/{ids['eve']}/")
         assert_inert(page)

@@ -86,6 +86,7 @@ def test_a_source_notebook_may_be_run_but_an_edit_is_never_overwritten(room):
     [
         ("source/small/problem1.ipynb", "{}", "no part of our small"),
         ("nbgrader_config.py", "c.CourseDirectory.course_id = oops", "NameError"),
+        ("pcakit.pyz", "", "is for students"),
     ],
 )
 def test_a_root_that_cannot_be_joined_is_left_alone(room, name, content, complaint):

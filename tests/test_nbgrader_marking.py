@@ -15,8 +15,10 @@ from classroom import (
     stripped,
     write_small_course,
 )
+from leaks import leaks_in
 
 ANSWER = "Every point moves twice as far from the origin."
+PNG = "iVBORw0KGgoAAAAA"
 WRONG = "def double(x):\n    return x"
 DEADLINE = (
     'Deadline("2030-01-01 01:00", "Europe/Paris", LatePolicy(per_day=0.125), '
@@ -67,7 +69,10 @@ def test_the_written_answer_reaches_the_marker_wherever_it_is(room):
         room.hand_in(student, notebook)
     room.hand_in("split", work(room, ANSWER, double="def double(x):\n    pass"))
     room.hand_in("split", SMALL_SOLUTION, suffix=".py")
-    room.hand_in("silent", work(room))
+    drew = work(room)
+    saved = {"output_type": "display_data", "metadata": {}, "data": {"image/png": PNG}}
+    cell(drew, "code")["outputs"] = cell(drew, "answer")["outputs"] = [saved]
+    room.hand_in("silent", drew)
     room.hand_in("blank", room.released.read_text())
     save(room.hand_in("attached", work(room)) / "essay.pdf", "%PDF")
     room.autograde()
@@ -77,6 +82,7 @@ def test_the_written_answer_reaches_the_marker_wherever_it_is(room):
     assert room.marks("silent") == ({"double": 10, "written-1": 0}, False, False)
     assert room.marks("blank") == ({"double": 0, "written-1": 0}, False, False)
     assert room.marks("attached") == ({"double": 10, "written-1": None}, False, True)
+    assert room.path("autograded", "silent").read_text().count(PNG) == 1
     assert "essay.pdf" in room.path("autograded", "attached").read_text()
     assert MODEL_ANSWER not in room.released.read_text()
     assert MODEL_ANSWER not in room.path("autograded", "blank").read_text()
@@ -103,6 +109,10 @@ def test_manual_marks_and_comments_survive_a_regrade(room):
     room.nbgrader("generate_feedback", "small")
     page = room.path("feedback", "ada", ".html").read_text()
     assert "Nicely put." in page and "Score: 7.0 / 15.0" in page
+    write_small_course(room.course, points=20)
+    room.join()
+    room.nbgrader("generate_feedback", "small")
+    assert "Score: 7.0 / 25.0" in room.path("feedback", "ada", ".html").read_text()
 
 
 def test_edits_to_points_and_deadlines_take_effect(room):
@@ -129,7 +139,8 @@ def test_edits_to_points_and_deadlines_take_effect(room):
     assert rows["late"]["duedate"] == "2030-01-01 00:00:00"
     assert room.marks("undated")[1]
     room.nbgrader("generate_assignment", "small", "--force")
-    assert b"excused" not in b"".join(p.read_bytes() for p in room.released.parent.iterdir())
+    searched = {"the deadline": "Europe/Paris", "an extension": "excused"}
+    assert leaks_in(room.released.parent, searched) == {"the deadline"}
     write_small_course(room.course, points=33)
     room.join()
     row = room.export()["late"]

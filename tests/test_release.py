@@ -159,8 +159,9 @@ def test_releasing_again_updates_our_files_and_keeps_everyone_elses(own_course, 
     assert (folder / "assignments/from_scratch.py").read_text() == "my answers"
 
 
-@pytest.mark.parametrize("target", [".", "..", "autograder/public/out", "course_config.py"])
+@pytest.mark.parametrize("target", [".", "..", "autograder/public/out", "course_config.py", "root"])
 def test_a_folder_that_would_mix_with_the_course_is_refused(own_course, target):
+    save(own_course / "root/nbgrader_config.py", "")
     before = set(own_course.parent.rglob("*"))
     refusal = pcakit("release", target, cwd=own_course)
     assert refusal.returncode == 2 and refusal.stderr.count("\n") == 1

@@ -64,7 +64,7 @@ class Release:
 
     def write(self, folder: Path) -> None:
         """The students' copy of the whole course."""
-        for part in _PRIVATE:
+        for part in (*_PRIVATE, "nbgrader_config.py", "gradebook.db"):
             if (folder / part).exists():
                 raise UsageError(f"{folder} holds {part}, which is private; choose a new folder")
         if self.course.root.is_relative_to(folder.resolve()):

@@ -50,7 +50,8 @@ class CourseAutograde(Autograde):
                 "own rights, add `c.Pcakit.confined = False` to nbgrader_config.py"
             )
         course = settings.load(where.root)
-        self.gradebook = cleanup.enter_context(Gradebook(where.db_url, where.course_id))
+        with contextlib.chdir(where.root):  # the gradebook's path may be relative
+            self.gradebook = cleanup.enter_context(Gradebook(where.db_url, where.course_id))
         for name in names:
             job = Job(course, name, course_secret(course), settings.confined, (Path(where.root),))
             launcher = cleanup.enter_context(contextlib.closing(job.open_launcher()))

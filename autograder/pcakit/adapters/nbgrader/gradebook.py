@@ -23,9 +23,10 @@ class Marksheet:
             raise UsageError(f"the gradebook has no cells for {name}: {again}") from None
         marked = {cell.name: cell for cell in notebook.grade_cells + notebook.task_cells}
         commented = {cell.name: cell for cell in notebook.solution_cells + notebook.task_cells}
-        if {cell for cell in marked if cell + ANSWER in commented} != settings.exercises.keys():
-            raise UsageError(f"the gradebook has other exercises for {name}: {again}")
+        exercises = {cell for cell in marked if cell + ANSWER in commented}
         written = sorted(cell for cell in marked if cell.startswith(WRITTEN))
+        if exercises != settings.exercises.keys() or (settings.written_points and not written):
+            raise UsageError(f"the gradebook has other exercises for {name}: {again}")
         for cell, points in points_by_cell(settings, written).items():
             marked[cell].max_score = points
         if settings.deadline:

@@ -12,6 +12,7 @@ from typing import Any
 from nbgrader.apps import api, autogradeapp, generatefeedbackapp
 from nbgrader.converters import GenerateFeedback
 from nbgrader.exchange.default import Exchange, ExchangeCollect
+from nbgrader.utils import temp_attrs
 
 from pcakit.adapters.nbgrader.autograde import CourseAutograde
 from pcakit.adapters.nbgrader.settings import Pcakit, folder_of
@@ -28,9 +29,20 @@ def install() -> None:
 
 
 class CourseFeedback(GenerateFeedback):
-    """`fetch_feedback` asks by the names of the notebooks handed in, so each name gets the page."""
+    def init_destination(self, assignment_id: str, student_id: str) -> bool:
+        """A page from before a regrade is out of date, though the submission's time is the same."""
+        if assignment_id in Pcakit(parent=self).assignments:
+            graded, page = (
+                folder_of(self.coursedir, step, assignment_id, student_id) / (assignment_id + kind)
+                for step, kind in [("autograded", ".ipynb"), ("feedback", ".html")]
+            )
+            if page.exists() and graded.exists() and page.stat().st_mtime < graded.stat().st_mtime:
+                with temp_attrs(self, force=True):
+                    return super().init_destination(assignment_id, student_id)
+        return super().init_destination(assignment_id, student_id)
 
     def write_single_notebook(self, output: str, resources: dict[str, Any]) -> None:
+        """`fetch_feedback` asks by the names of the notebooks handed in, so each gets the page."""
         super().write_single_notebook(output, resources)
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         if assignment in Pcakit(parent=self).assignments:

@@ -57,6 +57,8 @@ def join(course: Course, folder: Path) -> list[str]:
     """Returns remarks for the instructor."""
     require_folder(folder)
     refuse_inside_sources(course, folder)
+    if (folder / CHECKER).exists():
+        raise UsageError(f"{folder} is for students, and must hold no solution; choose another")
     folder, release = folder.resolve(), Release(course)
     app = _load(folder)
     root = Path(app.coursedir.root)

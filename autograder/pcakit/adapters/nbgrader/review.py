@@ -62,12 +62,12 @@ def _summary(result: SubmissionResult, notes: list[str]) -> NotebookCell:
     else:
         heading = f"Autograded: {result.score:g} of {result.max_score:g} points"
         lines = [f"The marks are for {result.file}."]
-    return _markdown(f"## {heading}\n\n" + _plain("\n".join([*lines, *notes, *result.notes])))
+    return _markdown(f"<h3>{heading}</h3>\n\n" + _plain("\n".join([*lines, *notes, *result.notes])))
 
 
 def _others(work: Work) -> Iterator[NotebookCell]:
     if work.others:
-        yield _markdown("## The rest of the work\n\nPictures here were saved with the notebook.")
+        yield _markdown("<h3>The rest of the work, with the pictures saved in it</h3>")
     for cell, pictures in work.others[:_MAX_OTHERS]:
         if cell.kind in ("Markdown", "raw"):
             yield _markdown(_plain(cell.source))

@@ -72,8 +72,12 @@ def read_work(
                 for key, found in written.items()
             } | work.written
             if name == graded:
-                taken = {cell for found in written.values() for cell in found}
-                work.others = [(c, _pictures(_stored(c, stored))) for c in own if c not in taken]
+                rest = own.keys() - {cell for found in written.values() for cell in found}
+                for cell in cells:
+                    # A lesson's cell is of interest if it drew with the student's functions.
+                    if cell in rest or any(f"{name}(" in cell.source for name in work.answers):
+                        pictures = _pictures(_stored(cell, stored))
+                        work.others += [(cell, pictures)] if pictures or cell in rest else []
     return work
 
 
