@@ -10,11 +10,13 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from pcakit import wire
+from pcakit.compare import as_array
 from pcakit.config import Limits
 from pcakit.worker.host import Host, TimeUp
 from pcakit.worker.protocol import Load
@@ -46,6 +48,8 @@ class WorkerHost(Host):
 
     def serve(self) -> None:
         pid = os.getpid()
+        # A lesson's first cell imports this, so an answer may use it. The real module is private.
+        sys.modules["pcakit.notebook"] = SimpleNamespace(as_array=as_array)  # type: ignore[assignment]
         self.send(self._encode({"value": "ready"}))
         with contextlib.suppress(EOFError):
             while True:
