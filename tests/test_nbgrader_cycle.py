@@ -15,6 +15,7 @@ NAME = "from_scratch"
 RIGHT = (ROOT / "autograder/hidden/from_scratch/right_answers/loops.py").read_text()
 BY_N = "def covariance_matrix(Z):\n    return Z.T @ Z / len(Z)"
 ASCENDING = "def sort_eigenpairs(w, V):\n    i = np.argsort(w)\n    return w[i], V[:, i]"
+NOISY = "def project(Z, V, k):\n    __import__('warnings').warn('hm'); print(k, file=sys.stderr)\n    return Z @ V[:, :k]"
 ENDLESS = "def project(Z, vectors, k):\n    while True:\n        pass"
 
 
@@ -38,7 +39,7 @@ def term(tmp_path_factory):
     doubled = work(fetched)
     doubled["cells"].insert(3, cell(json.loads(fetched.read_bytes()), "answer-standardize"))
     handed_in = {
-        "right": {f"{NAME}.ipynb": work(fetched)},
+        "right": {f"{NAME}.ipynb": work(fetched, project=NOISY)},
         "wrong": {
             f"{NAME}.ipynb": work(fetched, covariance_matrix=BY_N, sort_eigenpairs=ASCENDING)
         },

@@ -12,7 +12,7 @@ import pytest
 from classroom import Classroom, answered, isolated, save
 from pcakit.authoring.releasing import REQUIREMENTS
 from pcakit.course import load_course
-from support import ROOT, pcakit, solution
+from support import ROOT, losses, pcakit, solution
 
 NOTEBOOK = "from_scratch.ipynb"
 
@@ -120,6 +120,12 @@ def test_the_release_stands_alone(student, release, tmp_path):
         assert student.run("pcakit release elsewhere", folder)[0] == 2
     finally:
         student.pip("uninstall", "--yes", "pcakit-student", cwd=folder)
+
+
+def test_an_answer_may_use_what_the_setup_cell_imports(release, grade):
+    shares = "def variance_explained(values):\n    return as_array(values) / sum(values)"
+    work = answered(release / "assignments" / NOTEBOOK, solution(), variance_explained=shares)
+    assert losses(grade(json.dumps(work), NOTEBOOK)) == set()
 
 
 def test_the_students_engine_imports_nothing_that_it_lacks(release):
