@@ -22,7 +22,7 @@ PNG = "iVBORw0KGgoAAAAA"
 WRONG = "def double(x):\n    return x"
 DEADLINE = (
     'Deadline("2030-01-01 01:00", "Europe/Paris", LatePolicy(per_day=0.125), '
-    'extensions={"excused": "2030-01-09 12:00"})'
+    'extensions={"quentin": "2030-01-09 12:00"})'
 )
 
 
@@ -119,7 +119,7 @@ def test_edits_to_points_and_deadlines_take_effect(room):
     times = {
         "punctual": "2030-01-01 00:00:00 UTC",
         "late": "2030-01-02 00:00:01 UTC",
-        "excused": "2030-01-05 00:00:00 UTC",
+        "quentin": "2030-01-05 00:00:00 UTC",
         "granted": "2030-01-03 00:00:00 UTC",
         "undated": "last Tuesday",
     }
@@ -134,12 +134,12 @@ def test_edits_to_points_and_deadlines_take_effect(room):
     room.join()
     rows = room.export()
     penalties = {student: float(row["late_submission_penalty"]) for student, row in rows.items()}
-    assert penalties == {"punctual": 0, "late": 8.25, "excused": 0, "granted": 4.12, "undated": 0}
+    assert penalties == {"punctual": 0, "late": 8.25, "quentin": 0, "granted": 4.12, "undated": 0}
     assert (rows["late"]["score"], rows["late"]["max_score"]) == ("28.75", "38.0")
     assert rows["late"]["duedate"] == "2030-01-01 00:00:00"
     assert room.marks("undated")[1]
     room.nbgrader("generate_assignment", "small", "--force")
-    searched = {"the deadline": "Europe/Paris", "an extension": "excused"}
+    searched = {"the deadline": "Europe/Paris", "an extension": "quentin"}
     assert leaks_in(room.released.parent, searched) == {"the deadline"}
     write_small_course(room.course, points=33)
     room.join()
