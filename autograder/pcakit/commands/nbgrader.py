@@ -23,6 +23,6 @@ def run(args: Namespace) -> int:
     for remark in join(course, args.folder):
         print(remark)
     first = next(iter(course.config.assignments))
-    print(f"The course is ready for nbgrader in {args.folder}. There, the next step is:")
+    print(f"The course is ready for nbgrader. In {args.folder.resolve()}, the next step is:")
     print(f"  nbgrader generate_assignment --force {first}")
     return 0
