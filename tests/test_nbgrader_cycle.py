@@ -143,3 +143,17 @@ def test_nothing_private_reaches_a_student(term):
 def test_a_checkers_unpacked_files_are_not_submitted(term):
     assert (term.desk("right") / "__pycache__").is_dir()
     assert all(path.is_file() for path in term.path("submitted", "right").parent.iterdir())
+
+
+def test_every_assignment_grades_and_shows_the_marker_its_plots(own_course, course, tmp_path):
+    room = Classroom(tmp_path, own_course, "*").open()
+    for assignment in course.config.assignments:
+        room.assignment = assignment
+        room.hand_in("ada", answered(room.released, solution(assignment)))
+    room.nbgrader("autograde", "*")
+    for assignment, settings in course.config.assignments.items():
+        room.assignment = assignment
+        assert room.scores() == {"ada": settings.points}
+        plots = [name for name in settings.exercises if name.startswith("plot_")]
+        shown = room.path("autograded", "ada").read_text()
+        assert shown.count("data:image/png;base64,") == len(plots)
