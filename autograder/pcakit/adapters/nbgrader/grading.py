@@ -1,8 +1,6 @@
 """Grades one assignment's submissions into the gradebook and the `autograded` folder."""
 
-import hashlib
 import json
-from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -18,6 +16,7 @@ from pcakit.adapters.nbgrader.source import ANSWER
 from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.adapters.nbgrader.work import Lesson, Work, read_work
 from pcakit.classroom.pool import Job
+from pcakit.classroom.store import digest, graders_digest
 from pcakit.records import SubmissionResult
 from pcakit.render.text import one_line
 from pcakit.worker.launcher import Launcher
@@ -28,7 +27,8 @@ class Grading:
         course, name = job.course, job.assignment
         self.app, self.gradebook, self.name = app, gradebook, name
         self.settings, self.limits = course.assignment(name), course.config.limits
-        self.rules = repr(replace(course.config, assignments={name: self.settings}))
+        graders = graders_digest(course, name, job.secret, confined=job.confined)
+        self.rules = graders, self.settings, course.config.convention_share
         self.sheet = Marksheet(gradebook, name, self.settings)
         self.lesson = Lesson(*(self._folder(s) / f"{name}.ipynb" for s in ("release", "source")))
         self.grader = job.grader(job.load_kit(), launcher)
@@ -110,10 +110,7 @@ class Grading:
 
     def _stamp(self, submission: Submission) -> str:
         files = submission.files | submission.receipts
-        digests = {name: hashlib.sha256(content).digest() for name, content in files.items()}
-        return hashlib.sha256(
-            ascii((self.rules, digests, [*submission.handin.entries])).encode()
-        ).hexdigest()
+        return digest(self.rules, [*submission.handin.entries], files=files)
 
     def _folder(self, step: str, student: str = ".") -> Path:
         return folder_of(self.app.coursedir, step, self.name, student)
