@@ -2,6 +2,21 @@
 
 from pcakit.config import Assignment, Config, Exercise, Limits
 
+EIGENSOLVERS = [
+    *(f"numpy.linalg.{name}" for name in ["eig", "eigh", "eigvals", "eigvalsh"]),
+    *(f"scipy.linalg.{name}" for name in ["eig", "eigh", "eigvals", "eigvalsh", "schur", "qz"]),
+    *(f"scipy.linalg.{name}" for name in ["eig_banded", "eigh_tridiagonal"]),
+    *(f"scipy.sparse.linalg.{name}" for name in ["eigs", "eigsh", "lobpcg"]),
+]
+SVD_SOLVERS = [
+    "numpy.linalg.svd",
+    "numpy.linalg.svdvals",
+    "scipy.linalg.svd",
+    "scipy.linalg.svdvals",
+    "scipy.sparse.linalg.svds",
+]
+NORMS = ["numpy.linalg.norm", "scipy.linalg.norm"]  # of a matrix, these may call a solver
+
 config = Config(
     assignments={
         "from_scratch": Assignment(
@@ -15,6 +30,47 @@ config = Config(
                 "project": Exercise(points=10),
                 "pca": Exercise(points=10),
             },
+        ),
+        "interpretation": Assignment(
+            exercises={
+                "kaiser_rule": Exercise(points=10),
+                "elbow_rule": Exercise(points=10),
+                "plot_scree": Exercise(points=20),
+                "loadings_table": Exercise(points=15),
+                "plot_scores": Exercise(points=20),
+                "reconstruct": Exercise(points=15),
+                "reconstruction_error": Exercise(points=10),
+            },
+            written_points=10,
+            preload=[
+                "pandas",
+                "matplotlib.pyplot",
+                "matplotlib.backends.backend_agg",
+                "pandas.plotting._matplotlib",
+                "PIL.BmpImagePlugin",  # Pillow loads these five to write any PNG
+                "PIL.GifImagePlugin",
+                "PIL.JpegImagePlugin",
+                "PIL.PngImagePlugin",
+                "PIL.PpmImagePlugin",
+            ],
+        ),
+        "in_practice": Assignment(
+            exercises={
+                "pca_svd": Exercise(points=30, banned=EIGENSOLVERS, allowed=SVD_SOLVERS),
+                "top_eigenpairs": Exercise(
+                    points=30, banned=EIGENSOLVERS + SVD_SOLVERS, allowed=NORMS
+                ),
+                "PCA": Exercise(
+                    points=40,
+                    allowed=[
+                        "sklearn.base",
+                        "sklearn.exceptions",
+                        "sklearn.utils.validation",
+                        "sklearn.utils._set_output",  # TransformerMixin wraps `transform` in this
+                    ],
+                ),
+            },
+            preload=["sklearn.pipeline", "sklearn.linear_model"],
         ),
     },
     # Ready-made scalers and PCAs. Calling one from a graded function scores 0.

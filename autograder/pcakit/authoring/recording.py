@@ -88,7 +88,7 @@ def _record_example(solution: Student, example: Example) -> dict[str, Any]:
         "reveals": example.reveals,
         "expected": None if example.role == "figure" else _plain(solution.fingerprint(call)),
     }
-    if solution.recorded.fingerprint and example.role in ("plain", "edge"):
+    if solution.recorded.fingerprint and example.role in ("plain", "edge") and not example.driver:
         entry["shown"] = _plain(call.value)
     return entry
 

@@ -1,6 +1,7 @@
 """Names a mistake from what an answer does on the public examples. It never guesses."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -89,7 +90,32 @@ def diagnose(student: Student) -> list[Finding]:
                     e for e in unexplained if mistake.convention and not student.is_right_on(e)
                 ]
                 return [_finding(mistake, wrong[0]), *_edge_findings(student, edges)]
+    for mistake in student.recorded.mistakes:
+        if not mistake.convention and any(
+            _starts_alike(examples, seen, behaviour) for behaviour in mistake.behaviours
+        ):
+            return [_finding(mistake, wrong[0])]
     return _tied_to_lesson(student, wrong)
+
+
+def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: list[Any]) -> bool:
+    """Whether an answer goes wrong first where a known mistake does, and in the same way.
+
+    A driver reports on many aspects of a plot or a class, and several can be wrong at once.
+    """
+    cases = [
+        (got, known, example.expected)
+        for example, got, known in zip(examples, seen, behaviour, strict=True)
+        if example.role == "plain" and example.driver
+    ]
+    if not cases or not all(isinstance(part, dict) for case in cases for part in case):
+        return False
+    for aspect in cases[0][2]:
+        if not all(same(got.get(aspect), known.get(aspect)) for got, known, _ in cases):
+            return False
+        if not all(same(known.get(aspect), right.get(aspect)) for _, known, right in cases):
+            return True
+    return False
 
 
 def _finding(mistake: RecordedMistake, example: RecordedExample) -> Finding:

@@ -45,7 +45,19 @@ def explain_call(
 
 def explain_example(student: Student, example: RecordedExample, work: Work) -> ExerciseResult:
     call = student.try_example(example)
-    return explain_call(student, call, _why_wrong(student, call, example), example.shown, work)
+    reason, expected = _why_wrong(student, call, example), example.shown
+    got = student.fingerprint(call)
+    if call.driver and isinstance(got, dict) and isinstance(example.expected, dict):
+        # A driver's report means nothing to a learner, so show the aspects that differ.
+        wrong = _wrong_aspects(got, example.expected)
+        call = replace(call, value={key: got[key] for key in wrong})
+        expected = {key: example.expected[key] for key in wrong}
+    return explain_call(student, call, reason, expected, work)
+
+
+def _wrong_aspects(got: dict[str, Any], expected: dict[str, Any]) -> list[str]:
+    """A fingerprint may leave out the aspects that an earlier fault makes meaningless."""
+    return [key for key, part in expected.items() if key in got and not same(got[key], part)]
 
 
 def _why_wrong(student: Student, call: Outcome, example: RecordedExample) -> str:
@@ -53,8 +65,7 @@ def _why_wrong(student: Student, call: Outcome, example: RecordedExample) -> str
     try:
         got = fingerprint(call.value, *call.args) if fingerprint else call.value
         if isinstance(got, dict) and isinstance(example.expected, dict):
-            parts = [key for key, part in example.expected.items() if not same(got.get(key), part)]
-            return f"is not right in this: {'; '.join(parts)}"
+            return f"is not right in this: {'; '.join(_wrong_aspects(got, example.expected))}"
         assert_close(got, example.expected)
     except Mismatch as mismatch:
         return mismatch.reason

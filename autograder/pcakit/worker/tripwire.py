@@ -1,23 +1,33 @@
 """Notices calls of banned libraries as they happen, so that no alias or import style matters."""
 
+import functools
 import sys
 import threading
 from collections.abc import Container
 from types import FrameType
 
 
+@functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
 def _match(module: str, name: str, patterns: tuple[str, ...]) -> str | None:
     # Libraries define things in private modules: numpy.linalg._linalg.eigh is numpy.linalg.eigh.
     public = ".".join(part for part in module.split(".") if not part.startswith("_"))
-    for dotted in (f"{module}.{name}.", f"{public}.{name}."):
+    for place in (module, public, module.partition("._")[0]):
         for pattern in patterns:
-            if dotted.startswith(pattern + "."):
+            if f"{place}.{name}.".startswith(pattern + "."):
                 return pattern
     return None
 
 
 def _match_frame(frame: FrameType, patterns: tuple[str, ...]) -> str | None:
     return _match(str(frame.f_globals.get("__name__")), frame.f_code.co_qualname, patterns)
+
+
+def _mentions(frame: FrameType, package: str) -> bool:
+    """Whether a function imports from the package, or uses a name that its module imported."""
+    names = frame.f_code.co_names
+    used = [frame.f_globals.get(name) for name in names]
+    homes = [getattr(value, "__module__", getattr(value, "__name__", "")) for value in used]
+    return any(str(home).partition(".")[0] == package for home in [*names, *homes])
 
 
 class Tripwire:
@@ -47,26 +57,36 @@ class Tripwire:
 
     def inherited(self, answer: object) -> str | None:
         """The banned library that a class answer takes its methods from."""
-        for base in answer.__mro__ if isinstance(answer, type) else ():
-            place = str(base.__module__), base.__qualname__
-            if (pattern := _match(*place, self.banned)) and not _match(*place, self.allowed):
+        bases = answer.__mro__ if isinstance(answer, type) else ()
+        places = {base: (str(base.__module__), base.__qualname__) for base in bases}
+        allowed = [base for base in bases if _match(*places[base], self.allowed)]
+        for base in bases:
+            pattern = _match(*places[base], self.banned)
+            # An allowed class brings its own ancestors with it.
+            if pattern and not any(base in child.__mro__ for child in allowed):
                 return pattern
         return None
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> None:
         module = frame.f_globals.get("__name__")
         if self.tripped is None and type(module) is str and module.startswith(self.packages):
-            pattern = _match_frame(frame, self.banned)
-            if pattern and self._is_students_doing(frame):
+            place = module, frame.f_code.co_qualname
+            pattern = _match(*place, self.banned)
+            if pattern and not _match(*place, self.allowed) and self._is_students(frame, pattern):
                 self.tripped = pattern
 
-    def _is_students_doing(self, frame: FrameType | None) -> bool:
+    def _is_students(self, frame: FrameType | None, pattern: str) -> bool:
+        """Whether a call is the student's doing, and not a driver's or an allowed function's."""
+        package = pattern.partition(".")[0]
         while frame and id(frame.f_globals) not in self.students:
+            name = frame.f_code.co_qualname
             if (
-                id(frame.f_globals) in self.drivers
+                # A driver with no use for the library got there through the answer's attributes.
+                (id(frame.f_globals) in self.drivers and _mentions(frame, package))
                 or frame.f_code.co_filename.startswith("<frozen importlib")
-                or frame.f_code.co_qualname == "__getattr__"  # a package importing lazily
-                or _match_frame(frame, self.allowed)
+                or name == "__getattr__"  # a package importing lazily
+                # A decorator's wrapper does not vouch for what it wraps.
+                or ("<locals>" not in name and _match_frame(frame, self.allowed))
             ):
                 return False
             if frame.f_globals.get("__name__") == "pcakit.worker.host":

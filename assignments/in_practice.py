@@ -1,0 +1,71 @@
+"""Your answers to in_practice. The lesson is in in_practice.ipynb.
+
+Replace each `raise NotImplementedError` with your code. Then, in a terminal:
+
+    pcakit check assignments/in_practice.py
+    pcakit hint pca_svd
+"""
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+
+
+def pca_svd(X: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return (values, vectors): the k largest eigenpairs of X's sample covariance, by SVD.
+
+    X is raw (n, d) data, of any scale. It may hold integers or constant columns, and may be
+    wider than tall. Centre it, but do not scale it. k is from 1 to the smaller of n and d.
+    The k values descend, and are variances over n - 1. vectors is (d, k), with unit columns of
+    either sign. Use NumPy's or SciPy's SVD, and no eigenvalue solver. Leave X unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def top_eigenpairs(C: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return (values, vectors): C's k largest eigenpairs, by power iteration and deflation.
+
+    C is a (d, d) covariance matrix, and k is from 1 to d. The wanted eigenvalues lie between
+    0.1 and 1000, and each eigenvalue is at most 0.7 of the one before, so 100 rounds are plenty.
+    The k values descend. vectors is (d, k), with unit columns of either sign. Each value must be
+    right to within 1%, and each entry of a vector to within 0.01.
+    Call no library's eigenvalue or SVD solver; `np.linalg.norm` is fine. Leave C unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+class PCA(TransformerMixin, BaseEstimator):
+    """PCA that learns from one set of rows, and can then be applied to any others.
+
+    n_components is an integer count k, or a fraction between 0 and 1: then k is the fewest
+    components that explain at least that much of the variance. It must work as a step of a
+    scikit-learn Pipeline. You may call your pca_svd, or NumPy's and SciPy's solvers; of
+    scikit-learn, only sklearn.base and sklearn.utils.validation. No method changes its arguments.
+    """
+
+    def __init__(self, n_components: int | float) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: np.ndarray, y: np.ndarray | None = None) -> "PCA":
+        """Learn from raw (n, d) data, centred but not scaled, and return self. Ignore y.
+
+        X may hold integers, and may be wider than tall. A second fit starts afresh. Set:
+        mean_                      (d,) the column means
+        n_components_              k
+        components_                (k, d) unit ROWS of either sign, largest variance first
+        explained_variance_        (k,) the variances along them, over n - 1
+        explained_variance_ratio_  (k,) their fractions of the total over ALL components
+        """
+        # YOUR CODE HERE
+        raise NotImplementedError
+
+    def transform(self, X: np.ndarray) -> np.ndarray:
+        """Return the (m, k) scores of any m raw rows, even one, using only what fit learnt."""
+        # YOUR CODE HERE
+        raise NotImplementedError
+
+    def inverse_transform(self, scores: np.ndarray) -> np.ndarray:
+        """Return the (m, d) rows that these (m, k) scores stand for, in the raw data's units."""
+        # YOUR CODE HERE
+        raise NotImplementedError

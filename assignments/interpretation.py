@@ -1,0 +1,90 @@
+"""Your answers to interpretation. The lesson is in interpretation.ipynb.
+
+Replace each `raise NotImplementedError` with your code. Then, in a terminal:
+
+    pcakit check assignments/interpretation.py
+    pcakit hint kaiser_rule
+"""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+
+def kaiser_rule(values: np.ndarray) -> int:
+    """Return how many of the eigenvalues exceed 1.
+
+    They may come in any order. A value of exactly 1 does not count, and the answer may be 0.
+    Leave values unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def elbow_rule(values: np.ndarray) -> int:
+    """Return how many eigenvalues come before the elbow.
+
+    There are three or more, and they descend. Each but the first and the last has a second
+    difference: the value before it, minus twice itself, plus the value after it. The elbow is
+    the one value whose second difference is largest, sign included. Leave values unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def plot_scree(ratios: np.ndarray, threshold: float, ax: Axes) -> None:
+    """Draw a scree plot on ax, for two or more ratios that descend and add up to 1.
+
+    Draw a bar for each ratio, in order; a line through their running totals, each at its own
+    bar; and a straight line across the plot at the threshold, which is a fraction. Label both
+    axes, and keep everything in view. Use fractions or percent, but only one of them on any
+    one scale (a twin axis is fine). The style is yours. Leave ratios unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def loadings_table(vectors: np.ndarray, feature_names: list[str], k: int) -> pd.DataFrame:
+    """Return a DataFrame with a row for each of the first k columns of vectors.
+
+    vectors is (d, d) with unit columns, and k is from 1 to d. The rows are named "PC1", "PC2"
+    and so on, and the columns are the d feature_names, in the order given. The entries are
+    those of vectors, neither scaled nor rounded. Leave the arguments unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def plot_scores(scores: np.ndarray, labels: np.ndarray, ratios: np.ndarray, ax: Axes) -> None:
+    """Draw each sample on ax as an unjoined point, with PC1 across and PC2 up.
+
+    scores has two or more columns, and ratios has every component's fraction of the variance.
+    labels has each row's class, in any order: strings or any integers, of two to five kinds.
+    Give each class its own colour or marker, and one entry in a legend that shows its label.
+    Put each component's share in its axis label, as in "PC1 (46.2%)" or "PC1 (0.46)".
+    Keep every point in view. The style is yours. Leave the arrays unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def reconstruct(scores: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Return the (n, d) points in the prepared space that have these (n, k) scores.
+
+    vectors has d rows and k or more columns, of length 1 and at right angles; the scores belong
+    to the first k. There may be a single row of scores, and their mean may not be 0.
+    Do not undo any centring or scaling. Leave both arrays unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
+
+
+def reconstruction_error(Z: np.ndarray, vectors: np.ndarray, k: int) -> float:
+    """Return the mean squared error, over all n * d entries, of Z rebuilt from k components.
+
+    vectors is a full (d, d) basis: columns of length 1, at right angles. Keep the first k, from
+    1 to d. Z is any rows that are already prepared, so its columns may not have mean 0: use it
+    as it is. Leave both arrays unchanged.
+    """
+    # YOUR CODE HERE
+    raise NotImplementedError
