@@ -4,7 +4,8 @@ import numpy as np
 
 from hidden.datasets import iris
 from pcakit.authoring.mistakes import Example
-from public.from_scratch.fingerprints import eigenpairs, sorted_pairs, without_signs
+from public.from_scratch.fingerprints import eigenpairs, sorted_pairs
+from public.signs import without_signs
 
 
 def floats(rows):

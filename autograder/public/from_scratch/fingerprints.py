@@ -3,6 +3,7 @@
 import numpy as np
 
 from pcakit.compare import TOLERANCE, as_array, as_pair, require, same, with_shape
+from public.signs import blend, without_signs
 
 
 def eigenpairs(result, C):
@@ -54,20 +55,8 @@ def sorted_pairs(result, values, vectors):
     got_values = with_shape(got_values, values.shape)
     got_vectors = without_signs(with_shape(got_vectors, vectors.shape))
     tie = np.cumsum(np.r_[0, np.abs(np.diff(got_values)) > 1e-9 * values.max()])
-    within_ties = np.lexsort((_blend(got_vectors), tie))
+    within_ties = np.lexsort((blend(got_vectors), tie))
     return {
         "the order of the values": got_values,
         "the columns of vectors": got_vectors[:, within_ties],
     }
-
-
-def without_signs(result, *args):
-    """The same whichever columns are negated."""
-    columns = as_array(result)
-    require(columns.ndim == 2, f"has shape {columns.shape}, where rows and columns were expected")
-    return columns * np.where(_blend(columns) < 0, -1, 1)
-
-
-def _blend(columns):
-    """One number for each column, with weights that no tidy column adds up to 0 under."""
-    return np.cos(np.arange(1, len(columns) + 1)) @ columns

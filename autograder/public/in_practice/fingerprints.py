@@ -3,7 +3,7 @@
 import numpy as np
 
 from pcakit.compare import TOLERANCE, Mismatch, as_array, as_pair, require
-from public.from_scratch.fingerprints import without_signs
+from public.signs import without_signs
 
 RIGHT = "right"
 ITERATION_TOLERANCE = 0.01

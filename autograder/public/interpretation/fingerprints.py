@@ -4,7 +4,7 @@ import numpy as np
 
 from pcakit.compare import TOLERANCE, as_array, require
 from pcakit.wire import Table
-from public.from_scratch.fingerprints import without_signs
+from public.signs import without_signs
 
 
 def count(result, values):
