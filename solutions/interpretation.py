@@ -64,7 +64,7 @@ def plot_scores(scores: np.ndarray, labels: np.ndarray, ratios: np.ndarray, ax: 
     """Draw each sample on ax as an unjoined point, with PC1 across and PC2 up.
 
     scores has two or more columns, and ratios has every component's fraction of the variance.
-    labels has each row's class, in any order: strings or any integers, of two to five kinds.
+    labels has each row's class, as an integer from 0 to 9; there are two to five classes.
     Give each class its own colour or marker, and one entry in a legend that shows its label.
     Put each component's share in its axis label, as in "PC1 (46.2%)" or "PC1 (0.46)".
     Keep every point in view. The style is yours. Leave the arrays unchanged.

@@ -95,9 +95,7 @@ def case(mistake=None, **parts):
         case("fixed-threshold", level="ax.axhline(0.9)"),
         case("fixed-threshold", level="ax.axhline(0.8)"),
         case("unlabelled-axes", names="ax.set_title('Scree plot'); ax.xlabel = 'component'"),
-        case(
-            "mutates-input", bars="ratios *= 100; total *= 100; threshold *= 100; ax.bar(x, ratios)"
-        ),
+        case("mutates-input", names="ax.set(xlabel='k', ylabel='r'); ratios *= 100"),
     ],
 )
 def test_scree_plots(mark, parts, mistake):
@@ -120,9 +118,8 @@ def test_scree_plots(mark, parts, mistake):
             " for i in range(len(kinds))], list(kinds))",
         ),
         case(
-            dots="s = ax.scatter(x, y, c=labels if labels.dtype.kind == 'i' else codes)",
-            legend="h, t = s.legend_elements()\n"
-            "ax.add_artist(ax.legend(h, t if labels.dtype.kind == 'i' else list(kinds)))",
+            dots="s = ax.scatter(x, y, c=labels, cmap='coolwarm')",
+            legend="ax.add_artist(ax.legend(*s.legend_elements(), title='Classes'))",
         ),
         case(
             dots="for i, c in enumerate(kinds): ax.scatter(x[codes == i], y[codes == i], label=c,"
@@ -146,9 +143,7 @@ def test_scree_plots(mark, parts, mistake):
             " g.plot(x='x', y='y', style='o', ax=ax, label=str(c))",
             legend="",
         ),
-        case(
-            legend="ax.scatter(0, 0, label='mean'); ax.add_patch(Ellipse((0, 0), 2, 1)); plt.legend()"
-        ),
+        case(legend="plt.plot(0, 0, '+'); ax.add_patch(Ellipse((0, 0), 2, 1)); plt.legend()"),
         case(names="plt.xlabel('PC 1 - %d%%' % (100 * ratios[0])); plt.ylabel(f'{ratios[1]:.2f}')"),
         case(names="ax.set(xlabel=f'1st, {100 * ratios[0]}%', ylabel=f'2nd, {100 * ratios[1]}%')"),
         case(names="ax.set(xlabel=f'PC1 {ratios[0]:.0%}', ylabel=f'PC2 {ratios[1]:.0%}')"),
@@ -167,12 +162,11 @@ def test_scree_plots(mark, parts, mistake):
         case("legend-names", dots="ax.scatter(x, y, c=codes, label='samples')"),
         case("legend-mismatch", legend="ax.legend([str(c) for c in dict.fromkeys(labels)])"),
         case(
-            "label-kinds",
             dots="s = ax.scatter(x, y, c=labels)",
             legend="ax.legend(*s.legend_elements())",
         ),
         case(
-            "few-classes",
+            "fixed-classes",
             dots="for c, colour in zip(kinds, 'rgb'):"
             " ax.scatter(x[labels == c], y[labels == c], c=colour, label=c)",
         ),

@@ -10,9 +10,15 @@ from public.in_practice.using import fit_again, in_pipeline, round_trip
 # Each eigenvalue is below 0.7 of the one before, and no wanted eigenvector is at right angles
 # to an axis or to a vector of ones, from which an answer may start.
 COVARIANCE_3 = floats([[9, 2, 1], [2, 5, -1], [1, -1, 2]])
-COVARIANCE_4 = floats([[6, 3, 1, -1], [3, 15, 2, 4], [1, 2, 3, 1], [-1, 4, 1, 8]])
+# Only just below, so that too few rounds show.
 COVARIANCE_5 = floats(
-    [[5, 2, 0, 3, 1], [2, 18, 3, -4, 1], [0, 3, 2, 1, -1], [3, -4, 1, 30, 5], [1, 1, -1, 5, 10]]
+    [
+        [13, -4, 4, -1, -3],
+        [-4, 21, -4, 4, 2],
+        [4, -4, 12, 1, 0],
+        [-1, 4, 1, 18, 4],
+        [-3, 2, 0, 4, 6],
+    ]
 )
 NEW_MARKS = floats([[8, 1, 2, 9], [6, 7, 9, 9], [3, 2, 0, 4]])
 
@@ -27,9 +33,8 @@ EXAMPLES = {
         Example(floats([[1, 5, 2], [2, 5, 9], [3, 5, 4], [6, 5, 5]]), 2, role="edge"),
     ],
     "top_eigenpairs": [
-        Example(COVARIANCE_3, 2),
         Example(COVARIANCE_5, 3),
-        Example(COVARIANCE_4, 1, role="edge"),
+        Example(COVARIANCE_5, 1, role="edge"),
         Example(COVARIANCE_3, 3, role="edge"),
     ],
     "PCA": [

@@ -49,14 +49,14 @@ def wrong_deflation(C, k, *, way):
     return iterate(C, k, ways[way])
 
 
-@mistake("top_eigenpairs", "not-converged", rounds=[3, 5, 7])
-def not_converged(C, k, *, rounds):
+@mistake("top_eigenpairs", "not-converged")
+def not_converged(C, k):
     """Your vectors are heading the right way, but the iteration stops too soon.
 
     Each round shrinks the error only by the ratio of two eigenvalues, so a handful is not enough.
     Look at your number of rounds, or at the test that ends the loop.
     """
-    return iterate(C, k, rounds=rounds)
+    return iterate(C, k, rounds=7)
 
 
 @mistake("top_eigenpairs", "not-unit-length")
@@ -70,10 +70,15 @@ def not_unit_length(C, k):
     return values, vectors / np.abs(vectors).max(axis=0)
 
 
-@mistake("top_eigenpairs", "not-unit-length")
-def deflates_with_long_vectors(C, k):
-    values, vectors = iterate(C, k, lambda C, value, v: deflated(C, value, v / np.abs(v).max()))
-    return values, vectors / np.abs(vectors).max(axis=0)
+@mistake("top_eigenpairs", "not-finite")
+def not_finite(C, k):
+    """Your result contains NaN, infinity or a vector of zeros.
+
+    A vector that is multiplied again and again outgrows what a computer can hold, and one of
+    zeros has no length to divide by. Look at whether you rescale in every round, and at what
+    you start from.
+    """
+    return iterate(C * np.nan, k, rounds=1)
 
 
 @mistake("top_eigenpairs", "wrong-eigenvalue")

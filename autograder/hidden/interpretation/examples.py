@@ -35,7 +35,6 @@ SCORES = floats(
         [-0.5, 1.5, 0.2],
     ]
 )
-FRUIT = np.array(["plum", "fig", "lime", "plum", "fig", "lime", "fig", "plum"])
 
 EXAMPLES = {
     "kaiser_rule": [
@@ -76,19 +75,18 @@ EXAMPLES = {
         Example(SQUARE, AXES_3, 1, reveals="recentres-input"),
     ],
     "plot_scree": [
-        Example(RATIOS, 0.8, via=scree),
-        Example(floats([0.62, 0.22, 0.1, 0.06]), 0.9, via=scree),
+        Example(RATIOS, 0.78, via=scree),
+        Example(floats([0.62, 0.22, 0.1, 0.06]), 0.92, via=scree),
         Example(RATIOS, 0.8, via=picture, role="figure"),
     ],
     "plot_scores": [
         Example(SCORES, np.array([1, 0, 2, 1, 0, 2, 0, 1]), RATIOS, via=score_plot),
-        Example(SCORES, FRUIT, RATIOS, via=score_plot, reveals="label-kinds"),
         Example(
             SCORES[:, :2],
             np.array([7, 3, 1, 7, 5, 9, 3, 1]),
             floats([0.62, 0.22, 0.1, 0.06]),
             via=score_plot,
-            role="edge",
+            reveals="fixed-classes",
         ),
         Example(SCORES, np.array([1, 0, 2, 1, 0, 2, 0, 1]), RATIOS, via=picture, role="figure"),
     ],

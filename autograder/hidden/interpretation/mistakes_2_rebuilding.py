@@ -205,7 +205,7 @@ def sum_not_mean(Z, vectors, k):
     return np.sum(residual(Z, vectors[:, :k]) ** 2)
 
 
-@mistake("reconstruction_error", "wrong-divisor", way=range(6))
+@mistake("reconstruction_error", "wrong-divisor", way=range(7))
 def wrong_divisor(Z, vectors, k, *, way):
     """Your sum of squared errors is right, but it is not divided by the number of entries.
 
@@ -213,7 +213,7 @@ def wrong_divisor(Z, vectors, k, *, way):
     divisor, or at the axis that you average over.
     """
     n, d = Z.shape
-    divisor = [n, d, n - 1, (n - 1) * d, n * k, np.sum(Z**2)][way]
+    divisor = [n, d, n - 1, (n - 1) * d, n * k, n * (d - k) or 1, np.sum(Z**2)][way]
     return np.sum(residual(Z, vectors[:, :k]) ** 2) / divisor
 
 

@@ -154,15 +154,15 @@ def unlabelled_axes(ratios, threshold, ax):
     ax.set_ylabel("")
 
 
-@mistake("plot_scree", "out-of-view")
-def scree_out_of_view(ratios, threshold, ax):
+@mistake("plot_scree", "out-of-view", top=[0.01, 0.95])
+def scree_out_of_view(ratios, threshold, ax, *, top):
     """Your axis limits cut off part of the plot.
 
     The running total climbs to 1, or to 100 in percent. Look at the limits that you set, or
     leave them to Matplotlib.
     """
-    scree(100 * ratios, 100 * threshold, ax)
-    ax.set_ylim(0, 1.05)
+    scree(ratios, threshold, ax)
+    ax.set_ylim(0, top)
 
 
 @mistake("plot_scores", "ignores-ax")
@@ -318,11 +318,11 @@ def scores_out_of_view(scores, labels, ratios, ax):
     ax.set_xlim(-3, 3)
 
 
-@mistake("plot_scores", "label-kinds")
-def label_kinds(scores, labels, ratios, ax):
-    """Your plot is right when the labels are 0, 1 and 2, but not when they are words.
+@mistake("plot_scores", "fixed-classes")
+def fixed_classes(scores, labels, ratios, ax):
+    """Your plot is right for the classes 0, 1 and 2, but not for other labels.
 
-    Labels may be strings or any integers, so they cannot serve as colours or as positions in a
-    list. Look at where your classes come from: `np.unique` finds them, whatever they are.
+    There may be up to five classes, with any numbers. Look for a list of only three colours, or
+    a label used as a position. `np.unique` finds the classes.
     """
     dots(scores, labels, ratios, ax, kinds=range(3))

@@ -241,7 +241,7 @@ def test_scores_classes(student, rng):
 @pytest.mark.exercise("plot_scores")
 def test_scores_legend(student, rng):
     """Has a legend that names the classes rightly."""
-    assert_score_plot(student, rng, rng.permutation(WORDS)[:4], "the classes", "the legend")
+    assert_score_plot(student, rng, [2, 4, 6, 8], "the classes", "the legend")
 
 
 @pytest.mark.exercise("plot_scores")

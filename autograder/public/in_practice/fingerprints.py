@@ -48,21 +48,24 @@ def iterated_pairs(result, C, k):
         values.shape == (k,) and vectors.shape == (len(C), k),
         f"has shapes {values.shape} and {vectors.shape}, {wanted}",
     )
-    require(np.isfinite(values).all() and np.isfinite(vectors).all(), "contains NaN or infinity")
-    backwards = k > 1 and _judge_values(values[::-1], spectrum[:k]) == RIGHT
-    if backwards:
-        values, vectors = values[::-1], vectors[:, ::-1]
     lengths = np.linalg.norm(vectors, axis=0)
-    return {
+    finite = bool(np.isfinite(values).all() and np.isfinite(lengths).all() and lengths.all())
+    backwards = k > 1 and _judge_values(values[::-1], spectrum[:k]) == RIGHT
+    aspects = {
+        "the numbers are finite, and no vector is 0": finite,
         "the values come first": in_order,
         "each vector is a column": not in_rows,
         "the largest value comes first": not backwards,
         "each vector has length 1": bool(np.abs(lengths - 1).max() <= ITERATION_TOLERANCE),
-        "the vectors' directions": _judge_directions(
-            vectors / np.fmax(lengths, 1e-300), axes[:, :k]
-        ),
-        "the values": _judge_values(values, spectrum[:k]),
     }
+    # Past the first fault, what comes back hangs on where the iteration happened to start.
+    for aspect, holds in aspects.items():
+        if not holds:
+            return {aspect: False}
+    aspects["the vectors' directions"] = found = _judge_directions(vectors / lengths, axes[:, :k])
+    if found in (RIGHT, "the first is found again"):
+        aspects["the values"] = _judge_values(values, spectrum[:k])
+    return aspects
 
 
 def _judge_directions(units, axes):
@@ -70,7 +73,7 @@ def _judge_directions(units, axes):
     close = np.abs(units * np.sign(cosines) - axes).max(axis=0) <= ITERATION_TOLERANCE
     if close.all():
         return RIGHT
-    if np.abs(cosines).min() > 0.9:
+    if np.abs(cosines).min() > 0.9 or (not close[0] and abs(cosines[0]) > 0.8):
         return "nearly right"
     if close[0] and abs(units[:, 1] @ axes[:, 0]) > 0.999:
         return "the first is found again"

@@ -81,10 +81,11 @@ def _bars(ax):
         for patch in ax.patches
         if isinstance(patch, mpl.patches.Rectangle) and patch.get_data_transform() is ax.transData
     ]
-    return [
-        np.array([bar.get_bbox().bounds for bar in _shown(group)], dtype=float).reshape(-1, 4)
-        for group in [*groups, every]
-    ]
+    sets = [[bar.get_bbox().bounds for bar in _shown(group)] for group in [*groups, every]]
+    for lines in _shown(ax.collections):  # thick strokes from `vlines` make bars too
+        if isinstance(lines, mpl.collections.LineCollection) and len(lines.get_paths()) > 1:
+            sets.append([stroke.get_extents().bounds for stroke in lines.get_paths()])
+    return [np.array(boxes, dtype=float).reshape(-1, 4) for boxes in sets]
 
 
 def _curves(ax):

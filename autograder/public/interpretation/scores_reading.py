@@ -8,6 +8,7 @@ import numpy as np
 from public.interpretation.scree_reading import RIGHT
 
 NUMBER = re.compile(r"(\d*[.,]\d+|\d+)[\s\\$}]*(%?)")
+UNFILLED = re.compile(r"\{[^}]*\w\[\d\][^}]*\}")  # an f-string that lacks its f
 COMPONENT = re.compile(r"\b(?:PC|component)[\s_${#-]*(\d)(?![\d.,]*[\s\\]*%|[.,]?\d)", re.I)
 
 
@@ -86,8 +87,6 @@ def _judge_legend(entries, classes, kinds):
 
 
 def _names(text, kind):
-    if isinstance(kind, str):
-        return kind.casefold() in text.casefold()
     return kind in map(float, re.findall(r"\d+(?:\.\d+)?", text))
 
 
@@ -110,7 +109,7 @@ def _judge_labels(texts, ratios):
 
 
 def _label_fault(text, number, share):
-    figures = NUMBER.findall(COMPONENT.sub("", text))
+    figures = NUMBER.findall(COMPONENT.sub("", UNFILLED.sub("", text)))
     if not any(
         _shows(digits, 100 * share) or (not percent and _shows(digits, share))
         for digits, percent in figures

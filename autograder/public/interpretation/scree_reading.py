@@ -95,8 +95,10 @@ def _judge_threshold(scales, series, threshold, up):
                 continue
             fitting = [unit for unit in UNITS if abs(level / unit - threshold) <= SLACK]
             if fitting and fitting[0] in units:
-                return RIGHT
-            if fitting:
+                if level <= scale["limits"][up, 1]:
+                    return RIGHT
+                verdict = "it is out of view"
+            elif fitting:
                 verdict = "its unit is not the scale's unit"
             elif verdict == "there is none":
                 verdict = "it is at another height"
