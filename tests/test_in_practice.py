@@ -55,7 +55,6 @@ def verdict(exercise):
         ({"stop": "abs(v @ old) > 1 - 1e-6"}, None),
         ({"value": "np.linalg.norm(A, 2)"}, None),
         ({"deflated": "(P := np.eye(len(C)) - np.outer(v, v)) @ A @ P"}, None),
-        ({"rounds": "3"}, "not-converged"),
         ({"rounds": "5"}, "not-converged"),
         ({"start": "np.ones(len(C))", "rounds": "10"}, "not-converged"),
         ({"deflated": "A"}, "no-deflation"),

@@ -110,7 +110,8 @@ def test_scree_plots(mark, parts, mistake):
         ),
         case(
             dots="ax.scatter(x, y, c=[f'C{i}' for i in codes])",
-            legend="ax.legend(handles=[Patch(color=f'C{i}', label=c) for i, c in enumerate(kinds)])",
+            legend="ax.legend(handles=[Patch(color=f'C{i}', label=c)"
+            " for i, c in enumerate(kinds)])",
         ),
         case(
             dots="s = ax.scatter(x, y, c=codes, cmap='tab10')",
@@ -240,7 +241,7 @@ def test_one_wrong_part_of_a_plot_costs_part_of_its_marks_and_is_shown(grade):
     scree = result.exercises["plot_scree"]
     assert losses(result) == {"plot_scree"}
     assert scree.score == 12
-    assert scree.comparison.got == "the threshold line: 'it is at another height'"
+    assert scree.comparison.got == "the threshold line: it is at another height"
     page = render_feedback("Ada", "interpretation", result)
     for name in ("plot_scree", "plot_scores"):
         assert base64.b64decode(result.exercises[name].figure).startswith(b"\x89PNG")

@@ -138,5 +138,5 @@ def test_the_students_files_hold_no_line_of_a_solution(assignment):
     bodies = re.findall(r"BEGIN SOLUTION(.*?)### END", solution(assignment), re.DOTALL)
     lines = {line.strip() for body in bodies for line in body.splitlines()}
     files = [*(ROOT / "assignments").glob("*.*"), *(ROOT / "autograder/public").glob("*/*.*")]
-    given = "\n".join(path.read_text(encoding="utf-8") for path in files)
+    given = "\n".join(path.read_text(encoding="utf-8") for path in files if path.suffix != ".pyc")
     assert [line for line in lines if len(line) > 30 and line in given] == []

@@ -77,7 +77,7 @@ EXAMPLES = {
     "plot_scree": [
         Example(RATIOS, 0.78, via=scree),
         Example(floats([0.62, 0.22, 0.1, 0.06]), 0.92, via=scree),
-        Example(RATIOS, 0.8, via=picture, role="figure"),
+        Example(RATIOS, 0.78, via=picture, role="figure"),
     ],
     "plot_scores": [
         Example(SCORES, np.array([1, 0, 2, 1, 0, 2, 0, 1]), RATIOS, via=score_plot),

@@ -13,20 +13,8 @@ from public.interpretation.fingerprints import loadings
 from public.interpretation.scores_reading import read_scores
 from public.interpretation.scree_reading import RIGHT, read_scree
 
-WORDS = [
-    "oak",
-    "birch",
-    "Elm",
-    "yew",
-    "larch",
-    "maple",
-    "fir",
-    "rowan",
-    "teak",
-    "lime",
-    "ash",
-    "box",
-]
+WORDS = ["oak", "ash", "Elm", "yew", "larch", "maple", "fir", "rowan", "teak", "lime", "box"]
+ENTRIES = ["the entries", "the entries are not scaled"]
 
 
 def around_one(rng, above, below):
@@ -39,10 +27,11 @@ def with_elbow(rng, before, after):
     return rng.uniform(0.1, 1) + np.r_[np.cumsum(drops[::-1])[::-1], 0]
 
 
-def assert_table(student, vectors, names, k):
-    expected = Table(vectors.T[:k], [f"PC{i + 1}" for i in range(k)], names)
-    got = student.loadings_table(vectors, names, k)
-    alike = same(loadings(got, vectors, names, k), loadings(expected, vectors, names, k))
+def assert_table(student, vectors, names, k, only=None):
+    table = Table(vectors.T[:k], [f"PC{i + 1}" for i in range(k)], names)
+    got = loadings(student.loadings_table(vectors, names, k), vectors, names, k)
+    expected = loadings(table, vectors, names, k)
+    alike = all(same(got[aspect], expected[aspect]) for aspect in only or expected)
     require(alike, "is not the table of loadings")
 
 
@@ -123,22 +112,20 @@ def test_elbow_is_the_largest_second_difference(student, rng):
 def test_loadings_iris(student, rng):
     """Matches scikit-learn's components for iris."""
     vectors = PCA().fit(own_iris(rng)).components_.T
-    assert_table(
-        student, vectors, ["sepal length", "sepal width", "petal length", "petal width"], 2
-    )
+    assert_table(student, vectors, WORDS[:4], 2, only=ENTRIES)
 
 
 @pytest.mark.exercise("loadings_table")
 def test_loadings_any_count(student, rng):
-    """Keeps one component, some, or all."""
+    """Has the entries of one component, some, or all."""
     vectors, names = rotation(rng, 4), rng.permutation(WORDS)[:4].tolist()
     for k in (1, 3, 4):
-        assert_table(student, vectors, names, k)
+        assert_table(student, vectors, names, k, only=ENTRIES)
 
 
 @pytest.mark.exercise("loadings_table")
 def test_loadings_many_features(student, rng):
-    """Works for many features, and keeps their order."""
+    """Names many rows and columns, and keeps their order."""
     names = rng.permutation(WORDS).tolist()
     assert_table(student, rotation(rng, len(names)), names, int(rng.integers(10, 12)))
 

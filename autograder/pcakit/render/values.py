@@ -35,7 +35,8 @@ def _show(value: Any, digits: int, depth: int) -> str:
     if isinstance(value, dict):
         entries = list(value.items())[:_LINES]
         return "\n".join(
-            labelled(f"{key[:60]}: ", _show(v, digits, depth + 1)) for key, v in entries
+            labelled(f"{key[:60]}: ", v if _is_phrase(v) else _show(v, digits, depth + 1))
+            for key, v in entries
         )
     try:
         array = np.asarray(value)
@@ -47,6 +48,10 @@ def _show(value: Any, digits: int, depth: int) -> str:
     if all(isinstance(item, str) for item in value[:_COLUMNS]):
         return f"[{', '.join(parts)}]"
     return ",\n".join(parts)
+
+
+def _is_phrase(value: Any) -> bool:
+    return isinstance(value, str) and " " in value and value.isprintable()
 
 
 def _show_array(array: np.ndarray, digits: int) -> str:

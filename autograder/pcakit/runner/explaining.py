@@ -51,7 +51,9 @@ def explain_example(student: Student, example: RecordedExample, work: Work) -> E
         # A driver's report means nothing to a learner, so show the aspects that differ.
         wrong = _wrong_aspects(got, example.expected)
         call = replace(call, value={key: got[key] for key in wrong})
-        expected = {key: example.expected[key] for key in wrong}
+        # An aspect that is put in words already says what is amiss.
+        due = example.expected
+        expected = {key: due[key] for key in wrong if not isinstance(due[key], str)} or None
     return explain_call(student, call, reason, expected, work)
 
 
