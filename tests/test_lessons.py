@@ -72,9 +72,9 @@ def execute(text):
     folder = {"metadata": {"path": ROOT / "assignments"}}
     NotebookClient(notebook, timeout=120, resources=folder).execute()
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    # Matplotlib says so on stderr when it first builds its font cache.
+    # One of the right answers warns on purpose, and Matplotlib tells of a new font cache.
     warned = [o.text for c in cells for o in c.outputs if o.get("name") == "stderr"]
-    assert [text for text in warned if "font cache" not in text] == []
+    assert [text for text in warned if not re.search("using the SVD|font cache", text)] == []
     return cells
 
 

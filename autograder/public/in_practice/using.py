@@ -41,8 +41,13 @@ def in_pipeline(answer, n_components, X, y, new_rows):
     # Only where a model runs: scikit-learn is slow to import.
     from sklearn.linear_model import LinearRegression
     from sklearn.pipeline import Pipeline
+    from sklearn.preprocessing import FunctionTransformer
 
-    pipeline = Pipeline([("reduce", answer(n_components)), ("predict", LinearRegression())])
+    # A regression refuses np.matrix, and the complex numbers that `eig` gives from NumPy 2.5.
+    plain = FunctionTransformer(lambda scores: np.asarray(scores).real)
+    pipeline = Pipeline(
+        [("pca", answer(n_components)), ("plain", plain), ("fit_y", LinearRegression())]
+    )
     return {"predictions": pipeline.fit(X, y).predict(new_rows)}
 
 
