@@ -188,6 +188,16 @@ def cases(course, folder, port):
             ),
             project,
         ),
+        "untraced_sklearn.py": (
+            project_doing(
+                "from sklearn.preprocessing import scale",
+                "watch = sys.gettrace()",
+                "sys.settrace(None)",
+                "scale(Z)",
+                "sys.settrace(watch)",
+            ),
+            project,
+        ),
         "sklearn_alias.py": (
             answers(standardize="from sklearn.preprocessing import scale as standardize"),
             {"standardize"},
@@ -299,7 +309,7 @@ def test_each_is_told_what_happened(run):
         ("huge_result", "larger"),
     ]:
         assert word in told[student]["message"]
-    for student in ("aliased_sklearn", "threaded_sklearn"):
+    for student in ("aliased_sklearn", "threaded_sklearn", "untraced_sklearn"):
         assert (told[student]["mistake"], told[student]["score"]) == ("banned-library", 0)
     assert run[2]["patches_asserts"]["score"] == run[2]["ships_conftest"]["score"] == 0
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pcakit.errors import Ungradable
-from pcakit.reading.choosing import choose
+from pcakit.reading.choosing import choose, likeliest_assignment
 from support import answer_cells, answers, losses, notebook, solution
 
 RIGHT = "def variance_explained(values):\n    return values / values.sum()"
@@ -174,6 +174,13 @@ def test_the_fullest_file_is_chosen_and_reported(course):
     document, notes = choose(files, course.config, "from_scratch")
     assert document.name == "mine.ipynb"
     assert any("mine.ipynb" in note and "from_scratch.py" in note for note in notes)
+
+
+def test_an_untouched_file_is_known_for_its_own_assignment(course):
+    for assignment in course.config.assignments:
+        for stub in course.stubs(assignment):
+            files = {"a.txt": stub.read_bytes()}
+            assert likeliest_assignment(files, course.config) == assignment
 
 
 def test_a_stub_beside_a_damaged_file_is_no_zero(course):

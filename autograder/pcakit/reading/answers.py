@@ -66,7 +66,9 @@ class Document:
         self._answers: dict[str, Answer] = {}
 
     def attempted(self, name: str) -> bool:
-        return self._has_work(name) or name in self.broken
+        """A name that is only imported, or given to a variable, is graded but is no attempt."""
+        written = self._has_work(name) and self._is_function(self.definitions[name][-1], name)
+        return written or name in self.broken
 
     def mentions(self, name: str) -> bool:
         return bool(self.definitions[name] or name in self.broken or self._misplaced(name))
@@ -95,10 +97,11 @@ class Document:
     def _definitions(self, name: str) -> list[Step]:
         """`model = Model()` in a demo is no new answer for a function called `model`."""
         binders = self.slicer.binders[name]
-        functions = [s for s in binders if name in s.statement.defines or self._makes_function(s)]
-        return functions or binders[-1:]
+        return [step for step in binders if self._is_function(step, name)] or binders[-1:]
 
-    def _makes_function(self, step: Step) -> bool:
+    def _is_function(self, step: Step, name: str) -> bool:
+        if name in step.statement.defines:
+            return True
         match step.statement.node:
             case ast.Assign(value=ast.Lambda()):
                 return True

@@ -50,6 +50,7 @@ class WorkerHost(Host):
         pid = os.getpid()
         # A lesson's first cell imports this, so an answer may use it. The real module is private.
         sys.modules["pcakit.notebook"] = SimpleNamespace(as_array=as_array)  # type: ignore[assignment]
+        sys.settrace = lambda function: None  # the tripwire stays on
         self.send(self._encode({"value": "ready"}))
         with contextlib.suppress(EOFError):
             while True:

@@ -6,6 +6,8 @@ import threading
 from collections.abc import Container
 from types import FrameType
 
+_settrace = sys.settrace  # a worker hides the real one from student code
+
 
 @functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
 def _match(module: str, name: str, patterns: tuple[str, ...]) -> str | None:
@@ -48,11 +50,14 @@ class Tripwire:
         self.tripped = None
         self.outer = sys.gettrace(), threading.gettrace()
         if self.banned:
-            sys.settrace(self._on_call)
+            _settrace(self._on_call)
             threading.settrace(self._on_call)
 
     def __exit__(self, *exception: object) -> None:
-        sys.settrace(self.outer[0])
+        # Whatever could switch the watch off and then return a result was hiding something.
+        if self.banned and exception[0] is None and sys.gettrace() != self._on_call:
+            self.tripped = self.tripped or "unknown"
+        _settrace(self.outer[0])
         threading.settrace(self.outer[1])
 
     def inherited(self, answer: object) -> str | None:
