@@ -1,6 +1,7 @@
 """The command line."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -65,4 +66,8 @@ def run() -> None:
     # Our matrices are small, so a pool of threads costs more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
-    sys.exit(main())
+    # Imports make many objects and little garbage, so by default much time goes on looking for it.
+    gc.set_threshold(50_000)
+    status = main()
+    gc.freeze()  # and as much again on the way out
+    sys.exit(status)

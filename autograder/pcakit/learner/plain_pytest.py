@@ -30,6 +30,7 @@ def configure(config: pytest.Config, root: Path) -> None:
 
 class _Plugin(Fixtures):
     def __init__(self, course: Course) -> None:
+        super().__init__()
         self.course = course
         self.cleanup = contextlib.ExitStack()
         self.results: dict[str, SubmissionResult] = {}

@@ -37,27 +37,28 @@ class GraderTest:
 class Fixtures:
     """What a grader can ask for."""
 
-    current: Any = None  # the student of the test that is running
-    seed = PUBLIC_SEED
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}  # for the test that is running
 
     @pytest.fixture
     def student(self) -> Any:
         """The submission. `student.f(x)` calls its `f`, in another process."""
-        return self.current
+        return self.values.get("student")
 
     @pytest.fixture
-    def rng(self) -> np.random.Generator:
-        """Random numbers of this test's own; in a hidden test, of this student's own too."""
-        return np.random.default_rng(int.from_bytes(hashlib.sha256(self.seed.encode()).digest()))
+    def rng(self) -> Any:
+        """A NumPy generator of this test's own; in a hidden test, of this student's own too."""
+        return self.values.get("rng")
 
     @pytest.fixture
     def reference(self) -> Any:
         """The solution, as a module. Only hidden tests can count on it."""
-        return self.current and self.current.reference
+        return self.values.get("reference")
 
 
 class _Recorder(Fixtures):
     def __init__(self) -> None:
+        super().__init__()
         self.items: list[pytest.Item] = []
         self.problems: list[str] = []
 
@@ -126,14 +127,17 @@ class Suite:
 
     def run(self, test: GraderTest, student: "Student", seed: str) -> BaseException | None:
         """Runs one test, and returns what it raised."""
-        recorder, item = self.recorder, test.item
-        recorder.current = student
-        recorder.seed = "\0".join(
-            [seed if test.hidden else PUBLIC_SEED, self.assignment, item.name]
-        )
+        item: Any = test.item
+        values = self.recorder.values = {"student": student, "reference": student.reference}
+        if "rng" in item.fixturenames:
+            name = "\0".join([seed if test.hidden else PUBLIC_SEED, self.assignment, item.name])
+            values["rng"] = np.random.default_rng(
+                int.from_bytes(hashlib.sha256(name.encode()).digest())
+            )
         # pytest's three phases, less its reports: a traceback is slow, and full of hidden data.
         hooks = item.config.hook
-        item._initrequest()  # type: ignore[attr-defined]  # forgets the last run's fixtures
+        item._initrequest()  # forgets the last run's fixtures
+        item.funcargs.update(values)  # so pytest sets up only any others
         try:
             hooks.pytest_runtest_setup(item=item)
             hooks.pytest_runtest_call(item=item)

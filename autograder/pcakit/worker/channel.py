@@ -9,7 +9,7 @@ from pcakit import wire
 from pcakit.config import Limits
 from pcakit.worker.host import Host
 from pcakit.worker.launcher import Launcher, WorkerFault
-from pcakit.worker.protocol import LOAD_ALLOWANCE, Load, Request, StandInResult
+from pcakit.worker.protocol import Request, StandInResult, seconds_for
 from pcakit.worker.watchdog import TICK, Halted, Watchdog, check_files
 
 Reply = dict[str, Any]
@@ -49,8 +49,7 @@ class WorkerChannel:
             raise WorkerFault("a worker could not be started under the limits") from None
 
     def ask(self, request: Request, stand_in: StandIn) -> Reply:
-        seconds = self.limits.cpu_seconds * (LOAD_ALLOWANCE if isinstance(request, Load) else 1)
-        watchdog = Watchdog(self.pid, self.scratch, self.limits, seconds)
+        watchdog = Watchdog(self.pid, self.scratch, self.limits, seconds_for(request, self.limits))
         try:
             self._send(request, watchdog)
             while True:

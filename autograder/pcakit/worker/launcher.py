@@ -37,7 +37,8 @@ _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
 }
 _BOOT = """\
-import sys
+import gc, sys
+gc.disable()  # a collection only slows the imports; workers turn it on again
 sys.path[:] = sys.argv[2:]
 from pcakit.worker.server import main
 main(int(sys.argv[1]))

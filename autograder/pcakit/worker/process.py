@@ -18,8 +18,9 @@ import numpy as np
 from pcakit import wire
 from pcakit.compare import as_array
 from pcakit.config import Limits
-from pcakit.worker.host import Host, TimeUp
+from pcakit.worker.host import Host
 from pcakit.worker.protocol import Load
+from pcakit.worker.shield import TimeUp
 
 # Imported ahead of the answers that need them, off their clock. Only these are ever imported
 # at a submission's request.

@@ -5,6 +5,8 @@ Replies never are: they are `pcakit.wire` messages, and the grader trusts nothin
 
 from typing import Any, NamedTuple
 
+from pcakit.config import Limits
+
 
 class Load(NamedTuple):
     """Get ready for calls of one exercise."""
@@ -41,5 +43,7 @@ class StandInResult(NamedTuple):
 
 Request = Load | Call | Inspect
 
-# Libraries can be slow to import, and loading an answer may import them.
-LOAD_ALLOWANCE = 3
+
+def seconds_for(request: Request, limits: Limits) -> float:
+    """Libraries can be slow to import, and loading an answer may import them."""
+    return limits.cpu_seconds * (3 if isinstance(request, Load) else 1)

@@ -8,6 +8,7 @@ import contextlib
 import gc
 import json
 import os
+import pickle
 import resource
 import signal
 import socket
@@ -15,11 +16,15 @@ import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
+import numpy as np
+
 from pcakit.config import Limits
 from pcakit.worker import scratch as scratch_folder
 from pcakit.worker.confinement import Confinement
+from pcakit.worker.host import LiveHost
 from pcakit.worker.lifetime import die_with_parent
 from pcakit.worker.process import WorkerHost, import_libraries, move_in
+from pcakit.worker.protocol import Call, Load
 
 _OPEN_FILES = 64
 
@@ -29,6 +34,8 @@ def main(control_fd: int) -> None:
     settings = json.loads(control.recv(2**20))
     limits = Limits(**settings["limits"])
     import_libraries(["numpy.random"])
+    if settings["confined"]:  # which means a class, so that this is paid back many times
+        _rehearse(limits)
     scratch = tempfile.mkdtemp(prefix="pcakit-")
     worker = 0
     try:
@@ -58,6 +65,20 @@ def main(control_fd: int) -> None:
     os._exit(0)  # Python's own exit spends longer unloading the libraries than a check takes
 
 
+def _rehearse(limits: Limits) -> None:
+    """Python and NumPy set much up on first use. Done here, no worker has to do it again."""
+
+    def typical(table: np.ndarray) -> object:
+        square = np.cov((table - table.mean(axis=0)) / np.std(table, axis=0), rowvar=False)
+        solved = [solve(square) for solve in (np.linalg.eig, np.linalg.eigh, np.linalg.svd)]
+        return solved, table @ square[:, np.argsort(square[0])], np.sum(np.cumsum(table) > 1)
+
+    host = LiveHost(limits, {"typical": typical})
+    host.handle(Load("typical", {}, frozenset(), ("nothing",), ()))
+    for _ in range(20):
+        host.handle(pickle.loads(pickle.dumps(Call((np.eye(4, 3),), {}))))
+
+
 def _stop(worker: int, scratch: str) -> None:
     if worker:
         os.kill(worker, signal.SIGKILL)
@@ -71,6 +92,7 @@ def _become_worker(
     link: socket.socket, limits: Limits, scratch: str, confinement: Confinement | None
 ) -> NoReturn:
     try:
+        gc.enable()
         os.setsid()
         move_in(scratch)
         in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()

@@ -62,7 +62,9 @@ class Tripwire:
 
     def inherited(self, answer: object) -> str | None:
         """The banned library that a class answer takes its methods from."""
-        bases = answer.__mro__ if isinstance(answer, type) else ()
+        if not isinstance(answer, type):
+            return None
+        bases = answer.__mro__
         places = {base: (str(base.__module__), base.__qualname__) for base in bases}
         allowed = [base for base in bases if _match(*places[base], self.allowed)]
         for base in bases:
