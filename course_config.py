@@ -42,17 +42,7 @@ config = Config(
                 "reconstruction_error": Exercise(points=10),
             },
             written_points=10,
-            preload=[
-                "pandas",
-                "matplotlib.pyplot",
-                "matplotlib.backends.backend_agg",
-                "pandas.plotting._matplotlib",
-                "PIL.BmpImagePlugin",  # Pillow loads these five to write any PNG
-                "PIL.GifImagePlugin",
-                "PIL.JpegImagePlugin",
-                "PIL.PngImagePlugin",
-                "PIL.PpmImagePlugin",
-            ],
+            preload=["pandas", "matplotlib.pyplot", "pandas.plotting._matplotlib"],
         ),
         "in_practice": Assignment(
             exercises={

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -118,6 +119,18 @@ def test_the_class_goes_on_when_a_grading_process_dies(own_course):
             child for child in psutil.Process(process.pid).children() if "grade" in child.cmdline()
         ).kill()
         assert "12 of 12 graded" in process.communicate(timeout=120)[0]
+
+
+def test_suspending_a_run_changes_no_grade(own_course):
+    edit(own_course / "course_config.py", "cpu_seconds=2", "cpu_seconds=2, wall_seconds=2")
+    mixed_class(own_course, 12)
+    with running(own_course) as process:
+        wait_for(lambda: stored(own_course) >= 1)
+        os.killpg(process.pid, signal.SIGSTOP)
+        time.sleep(3)
+        os.killpg(process.pid, signal.SIGCONT)
+        assert "12 of 12 graded" in process.communicate(timeout=120)[0]
+    assert "timeout" not in (own_course / "out/results.json").read_text()
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

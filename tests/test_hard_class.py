@@ -136,6 +136,7 @@ def cases(course, folder, port):
             project,
         ),
         "huge_result.py": (project_doing("return np.ones((3000, 3000))"), project),
+        "many_large_results.py": (project_doing("return np.ones((500, 500))"), project),
         "garbles.py": (
             project_doing(
                 "for fd in range(3, 20):",

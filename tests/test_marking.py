@@ -1,6 +1,7 @@
 """Fair marks: a mistake costs marks once, and nothing is earned without evidence."""
 
 import contextlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from sklearn.datasets import load_iris
 
 from pcakit.runner.grader import Grader
 from pcakit.runner.kit import Kit
-from pcakit.worker.launcher import Spawner
+from pcakit.worker.launcher import Spawner, open_launcher
 from support import answers, definitions, losses, solution
 
 EXERCISES = list(definitions(solution()))
@@ -106,6 +107,27 @@ def test_hidden_data_is_each_students_own_and_the_same_every_time(course):
 
     assert data("secret ada") == data("secret ada")
     assert len({data("secret ada"), data("secret bo"), data("other ada")}) == 3
+
+
+@pytest.mark.parametrize(
+    "fetch",
+    [
+        "    exec('import skl' + 'earn.preprocessing as p', found := {})\n    return found['p'].scale(X)",
+        "    return scale(X)\ndef hide():\n    import sys\n    found = eval('__import__')('sklearn.preprocessing').preprocessing.scale\n    del sys.modules['sklearn']\n    return found\nscale = hide()",
+    ],
+    ids=["during the call", "hidden beforehand"],
+)
+def test_a_banned_library_that_no_worker_had_yet_is_caught(course, fetch):
+    limits = replace(course.config.limits, cpu_seconds=20)
+    source = answers(standardize=f"def standardize(X):\n{fetch}")
+    with contextlib.closing(open_launcher(limits, confined=True)) as launcher:
+        kit = Kit(
+            replace(course, config=replace(course.config, limits=limits)),
+            "from_scratch",
+            hidden=True,
+        )
+        result = Grader(kit, launcher).grade("ada", {"a.py": source.encode()}, ["standardize"])
+    assert result.exercises["standardize"].mistake == "banned-library"
 
 
 def test_workers_can_be_spawned_where_there_is_no_fork(course):

@@ -86,6 +86,23 @@ FULL_MARKS = {
         USES.format("unit * values / sum(values)"),
         "unit = 'cm'\nsum = 0\nnp = None\npca = pca([[1]])",
     ),
+    "cells run out of order": with_cells(
+        "ONE = fsum([1])", "from math import fsum", USES.format("ONE * values / values.sum()")
+    ),
+    "a runaway demo that imports too": with_cells(
+        RIGHT, before=["while True:\n    import numpy as np"]
+    ),
+    "state that two functions share": answers(
+        variance_explained="SEEN = {}\ndef variance_explained(v):\n    global LAST\n    LAST = SEEN['r'] = v / v.sum()\n    return LAST",
+    ).replace(
+        "select_components(variance_explained(variances), threshold)",
+        "select_components((variance_explained(variances) + LAST + SEEN['r']) / 3, threshold)",
+    ),
+    "a method in the stub's place": with_cells(
+        "def variance_explained(v):\n    raise NotImplementedError",
+        "class Kit:\n    def share(self, v):\n        return v / v.sum()\nkit = Kit()",
+        "variance_explained = kit.share",
+    ),
     "a lambda": with_cells("variance_explained = lambda v: v / v.sum()"),
     "an alias": with_cells(
         USES.format("0"), RIGHT.replace("variance_explained", "mine"), "variance_explained = mine"

@@ -20,7 +20,7 @@ class Limits:
     processes: int = 16  # threads count; confined code can start nothing else
     files_mb: float = 16  # written to the scratch folder
     files: int = 200
-    result_mb: float = 8  # one returned value
+    result_mb: float = 2  # one returned value
     submission_mb: float = 50  # one file, with its stored outputs
     code_kb: float = 1000  # the code in one file
 

@@ -74,14 +74,14 @@ def divides_by_largest(values, *, unit):
     return unit * values / values.max()
 
 
-@mistake("select_components", "index-not-count", side=SIDES)
-def index_not_count(ratios, threshold=0.95, *, side):
+@mistake("select_components", "index-not-count", side=SIDES, least=[0, 1])
+def index_not_count(ratios, threshold=0.95, *, side, least):
     """Your answer is one too small: it is the last component's position, not a count.
 
     Positions start at 0, so the component that reaches the threshold is left out. Try a case in
     which the first ratio is enough by itself.
     """
-    return count_for(ratios, threshold, side) - 1
+    return max(count_for(ratios, threshold, side) - 1, least)
 
 
 @mistake("select_components", "strict-threshold", convention=True)

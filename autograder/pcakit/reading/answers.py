@@ -20,7 +20,7 @@ Program = tuple[bytes, ...]  # marshalled statements, to be run in order
 
 @dataclass(frozen=True)
 class Answer:
-    # One program, or two where a later statement changes what a name means. The better counts.
+    # One program, or two where the file can be read in two ways. The better counts.
     programs: list[Program] = field(default_factory=list)
     calls: set[str] = field(default_factory=set)  # the other exercises that it uses
     imports: set[str] = field(default_factory=set)
@@ -97,7 +97,10 @@ class Document:
     def _definitions(self, name: str) -> list[Step]:
         """`model = Model()` in a demo is no new answer for a function called `model`."""
         binders = self.slicer.binders[name]
-        return [step for step in binders if self._is_function(step, name)] or binders[-1:]
+        functions = [step for step in binders if self._is_function(step, name)]
+        if functions and is_stub(functions[-1].statement.node) and _is_alias(binders[-1]):
+            return [*functions, binders[-1]]  # such as an object's method, in the stub's place
+        return functions or binders[-1:]
 
     def _is_function(self, step: Step, name: str) -> bool:
         if name in step.statement.defines:
@@ -118,9 +121,8 @@ class Document:
         if not self._has_work(name):
             return Answer(verdict=self._why_absent(name))
         definition = self.definitions[name][-1]
-        slices = [
-            self.slicer.needed_by(definition, name, whole_file=whole) for whole in (False, True)
-        ]
+        answers = {n: self.definitions[n][-1] for n in self.exercises if self._has_work(n)}
+        slices = [self.slicer.needed_by(name, answers, whole_file=whole) for whole in (False, True)]
         if isinstance(definition.compiled, Broken):
             return Answer(verdict=_syntax_error(definition.cell, definition.compiled))
         compiled = [
@@ -167,6 +169,11 @@ class Document:
         heading = re.compile(rf"^(?:def|class)[ \t]+{name}\b", re.MULTILINE)
         found = (c for c in self.cells if c.kind != "code" and heading.search(c.source))
         return next(found, None)
+
+
+def _is_alias(step: Step) -> bool:
+    node = step.statement.node
+    return isinstance(node, ast.Assign) and isinstance(node.value, ast.Name | ast.Attribute)
 
 
 def _returns_function(node: ast.stmt) -> bool:

@@ -7,7 +7,7 @@ import builtins
 import marshal
 import warnings
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -65,30 +65,32 @@ class Slicer:
             for name in step.statement.changes:
                 self.changers[name].append(step)
 
-    def needed_by(self, definition: Step, name: str, *, whole_file: bool) -> list[Step]:
-        """The steps to run, in order. Other exercises are left out: each has its own slice.
+    def needed_by(self, name: str, answers: Mapping[str, Step], *, whole_file: bool) -> list[Step]:
+        """The steps to run, in order, to get the definition that `answers` has for `name`.
 
-        Names mean what they meant at the definition, so that a scratch cell further down
-        changes nothing. With `whole_file`, they mean what they do once all of the file has run.
+        Names mean what they meant at the definition, so that a scratch cell further down changes
+        nothing, and other exercises are left to slices of their own. With `whole_file`, all is as
+        in Python once the file has run: one namespace, in which the last value of a name stands.
         """
-        needed, pending = {definition}, [definition]
-        asked: set[tuple[str, int]] = set()
+        definition = answers[name]
+        pending = [definition]
         if whole_file:
-            pending += [s for s in self.changers[name] if _assigns(s)]  # `Class.method = ...`
-            needed.update(pending)
+            pending += filter(_assigns, self.changers[name])  # `Class.method = ...`
+        needed, asked = set(pending), set()
         while pending:
             step = pending.pop()
             # A function's body looks names up when it is called, not where it stands.
             at = max(step.position, definition.position if step.statement.defines else 0)
             for used in step.reads:
                 question = (used, 0 if whole_file else at)
-                if question in asked or (used in self.exercises and used != name):
+                if step is answers.get(used) and not step.statement.defines:  # `f = decorate(f)`
+                    found = [s for s in self.binders[used] if s.position < step.position]
+                elif used in self.exercises:
+                    found = [answers[used]] if whole_file and used in answers else []
+                elif question in asked:
                     continue
-                asked.add(question)
-                if used == name:  # as in `f = decorate(f)`
-                    found = [s for s in self.binders[name] if s.position < definition.position]
-                    found = [] if definition.statement.defines else found
                 else:
+                    asked.add(question)
                     found = self._all_sources(used) if whole_file else self._sources(used, at)
                 pending += [source for source in found if source not in needed]
                 needed.update(found)

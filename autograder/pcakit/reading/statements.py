@@ -23,7 +23,9 @@ class Statement:
     @property
     def replaces(self) -> bool:
         """Whether earlier values of the names that it binds are certainly gone after it."""
-        return isinstance(self.node, (ast.Assign, *DEFINITIONS))
+        if isinstance(self.node, ast.Import):  # `import a.b` adds to what `import a.c` gave
+            return bool(self.node.names[0].asname)
+        return isinstance(self.node, (ast.Assign, ast.ImportFrom, *DEFINITIONS))
 
 
 def statements_of(source: str) -> tuple[Statement | Broken, ...]:

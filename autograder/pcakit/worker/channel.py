@@ -41,6 +41,7 @@ class WorkerChannel:
         self.link, self.pid, self.scratch = launcher.start(modules)
         self.spent = 0.0
         self.received = bytearray()
+        self.allowance = 4 * limits.result_mb * 2**20  # the grader keeps what it is sent
         self.link.settimeout(TICK)
         try:
             self._receive(Watchdog(self.pid, self.scratch, limits, _STARTUP_SECONDS))
@@ -87,6 +88,9 @@ class WorkerChannel:
         (size,) = wire.LENGTH.unpack(self._read(wire.LENGTH.size, watchdog))
         if size > self.limits.result_mb * 2**20:
             raise Halted("crashed", _GARBLED)
+        self.allowance -= size
+        if self.allowance < 0:
+            raise Halted("crashed", "It sent back far more data than the checks call for.")
         return self._read(size, watchdog)
 
     def _read(self, size: int, watchdog: Watchdog) -> bytes:

@@ -15,13 +15,14 @@ from pcakit.config import Limits
 from pcakit.worker.facts import facts_about, functions_of
 from pcakit.worker.protocol import Call, Driver, Load, Request, seconds_for
 from pcakit.worker.shield import Shield
-from pcakit.worker.tripwire import Tripwire
+from pcakit.worker.tripwire import Imports, Tripwire
 
 
 class Host:
     """Answers requests. A subclass says where the answers come from."""
 
     shared_process = False
+    imports: Imports | None = None
     patience = 1  # a multiple of the time limit
 
     def __init__(self, limits: Limits) -> None:
@@ -59,7 +60,9 @@ class Host:
         return self._encode(reply | {"printed": self.shield.printed, "banned": banned})
 
     def _load(self, request: Load) -> None:
-        self.tripwire = Tripwire(request.banned, request.allowed, self.students, self.drivers)
+        self.tripwire = Tripwire(
+            request.banned, request.allowed, self.students, self.drivers, self.imports
+        )
         self.answer = self.find(request)
         if not callable(self.answer):
             kind = type(self.answer).__name__

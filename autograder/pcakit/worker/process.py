@@ -10,7 +10,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
-from types import SimpleNamespace
+from types import CodeType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from pcakit.config import Limits
 from pcakit.worker.host import Host
 from pcakit.worker.protocol import Load
 from pcakit.worker.shield import TimeUp
+from pcakit.worker.tripwire import Imports
 
 # Imported ahead of the answers that need them, off their clock. Only these are ever imported
 # at a submission's request.
@@ -41,17 +42,16 @@ def import_libraries(modules: Iterable[str]) -> None:
 class WorkerHost(Host):
     def __init__(self, limits: Limits, link: socket.socket) -> None:
         super().__init__(limits)
-        self.link = link
+        self.link, self.imports = link, Imports()
         self.incoming = link.makefile("rb")
         self.request: Load
-        self.namespaces: dict[tuple[str, tuple[bytes, ...]], dict[str, Any]] = {}
+        self.namespaces: dict[object, dict[str, Any]] = {}
         self.setup_errors: dict[str, BaseException] = {}  # by the names on the failed line
 
     def serve(self) -> None:
         pid = os.getpid()
         # A lesson's first cell imports this, so an answer may use it. The real module is private.
         sys.modules["pcakit.notebook"] = SimpleNamespace(as_array=as_array)  # type: ignore[assignment]
-        sys.settrace = lambda function: None  # the tripwire stays on
         self.send(self._encode({"value": "ready"}))
         with contextlib.suppress(EOFError):
             while True:
@@ -88,22 +88,33 @@ class WorkerHost(Host):
         return namespace[name]
 
     def _namespace(self, name: str) -> dict[str, Any]:
-        key = name, self.request.programs[name]
+        programs, stand_ins = self.request.programs, self.request.stand_ins
+        key = name, programs[name], stand_ins
         if key not in self.namespaces:
             namespace = self.namespaces[key] = {"__name__": "__main__", "display": print}
-            namespace |= {
-                other: self._link(other) for other in self.request.programs if other != name
-            }
+            namespace |= {other: self._link(other) for other in programs if other != name}
+            replaced = {step: namespace[step] for step in stand_ins if step != name}
             self.students.add(id(namespace))
-            for statement in key[1]:
-                code = marshal.loads(statement)
-                try:
-                    exec(code, namespace)
-                except TimeUp:
-                    raise
-                except BaseException as error:  # the answer may not need what this line sets
-                    self.setup_errors = dict.fromkeys(code.co_names, error) | self.setup_errors
+            statements = [marshal.loads(statement) for statement in programs[name]]
+            # A notebook may have been run out of order, so what lacks a name gets a second turn.
+            for _ in range(2):
+                statements = [s for s in statements if self._lacks_name(s, namespace, replaced)]
         return self.namespaces[key]
+
+    def _lacks_name(
+        self, statement: CodeType, namespace: dict[str, Any], replaced: dict[str, Any]
+    ) -> bool:
+        """Runs a statement. An error is only noted, as the answer may not need what it sets."""
+        try:
+            exec(statement, namespace)
+        except TimeUp:
+            raise
+        except BaseException as error:
+            self.setup_errors = dict.fromkeys(statement.co_names, error) | self.setup_errors
+            return isinstance(error, NameError)
+        finally:
+            namespace |= replaced
+        return False
 
     def _link(self, name: str) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:

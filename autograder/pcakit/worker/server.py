@@ -8,7 +8,6 @@ import contextlib
 import gc
 import json
 import os
-import pickle
 import resource
 import signal
 import socket
@@ -16,15 +15,12 @@ import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
-import numpy as np
-
 from pcakit.config import Limits
 from pcakit.worker import scratch as scratch_folder
 from pcakit.worker.confinement import Confinement
-from pcakit.worker.host import LiveHost
 from pcakit.worker.lifetime import die_with_parent
 from pcakit.worker.process import WorkerHost, import_libraries, move_in
-from pcakit.worker.protocol import Call, Load
+from pcakit.worker.rehearsal import rehearse
 
 _OPEN_FILES = 64
 
@@ -34,8 +30,6 @@ def main(control_fd: int) -> None:
     settings = json.loads(control.recv(2**20))
     limits = Limits(**settings["limits"])
     import_libraries(["numpy.random"])
-    if settings["confined"]:  # which means a class, so that this is paid back many times
-        _rehearse(limits)
     scratch = tempfile.mkdtemp(prefix="pcakit-")
     worker = 0
     try:
@@ -48,6 +42,8 @@ def main(control_fd: int) -> None:
             if modules is None:
                 continue
             import_libraries(modules)
+            if confinement:  # which means a class, so that this is paid back many times
+                rehearse(limits)
             gc.freeze()  # a collection in the worker would copy every page that it looks at
             ours, theirs = socket.socketpair()
             worker = os.fork()
@@ -63,20 +59,6 @@ def main(control_fd: int) -> None:
         _stop(worker, scratch)
         Path(scratch).rmdir()
     os._exit(0)  # Python's own exit spends longer unloading the libraries than a check takes
-
-
-def _rehearse(limits: Limits) -> None:
-    """Python and NumPy set much up on first use. Done here, no worker has to do it again."""
-
-    def typical(table: np.ndarray) -> object:
-        square = np.cov((table - table.mean(axis=0)) / np.std(table, axis=0), rowvar=False)
-        solved = [solve(square) for solve in (np.linalg.eig, np.linalg.eigh, np.linalg.svd)]
-        return solved, table @ square[:, np.argsort(square[0])], np.sum(np.cumsum(table) > 1)
-
-    host = LiveHost(limits, {"typical": typical})
-    host.handle(Load("typical", {}, frozenset(), ("nothing",), ()))
-    for _ in range(20):
-        host.handle(pickle.loads(pickle.dumps(Call((np.eye(4, 3),), {}))))
 
 
 def _stop(worker: int, scratch: str) -> None:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Container
 from types import FrameType
 
-_settrace = sys.settrace  # a worker hides the real one from student code
+_settrace = sys.settrace
 
 
 @functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
@@ -32,6 +32,27 @@ def _mentions(frame: FrameType, package: str) -> bool:
     return any(str(home).partition(".")[0] == package for home in [*names, *homes])
 
 
+class Imports:
+    """Remembers every package that a worker has ever had. It finds no module itself.
+
+    Watching calls slows them all, so a tripwire waits until there is a banned package to call.
+    """
+
+    def __init__(self) -> None:
+        self.packages = {name.partition(".")[0] for name in sys.modules}
+        self.waiting: Tripwire | None = None
+        sys.meta_path.insert(0, self)
+        sys.settrace = self._arm  # so student code can turn the tripwire only on
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        self.packages.add(name.partition(".")[0])
+        self._arm()
+
+    def _arm(self, *ignored: object) -> None:
+        if self.waiting:
+            self.waiting.arm()
+
+
 class Tripwire:
     def __init__(
         self,
@@ -39,23 +60,37 @@ class Tripwire:
         allowed: tuple[str, ...],
         students: Container[int],
         drivers: Container[int],
+        imports: Imports | None = None,
     ) -> None:
         """`students` and `drivers` hold the ids of their code's global namespaces."""
         self.banned, self.allowed = banned, allowed
         self.packages = tuple({pattern.partition(".")[0] for pattern in banned})
         self.students, self.drivers = students, drivers
+        self.imports = imports
         self.tripped: str | None = None
 
     def __enter__(self) -> None:
         self.tripped = None
         self.outer = sys.gettrace(), threading.gettrace()
-        if self.banned:
+        threading.settrace(self._on_call)
+        if self.imports:
+            self.imports.waiting = self
+        self.arm()
+
+    def arm(self) -> None:
+        if self._is_needed():
             _settrace(self._on_call)
-            threading.settrace(self._on_call)
+
+    def _is_needed(self) -> bool:
+        if self.imports:
+            return not self.imports.packages.isdisjoint(self.packages)
+        return bool(self.packages)
 
     def __exit__(self, *exception: object) -> None:
+        if self.imports:
+            self.imports.waiting = None
         # Whatever could switch the watch off and then return a result was hiding something.
-        if self.banned and exception[0] is None and sys.gettrace() != self._on_call:
+        if self._is_needed() and exception[0] is None and sys.gettrace() != self._on_call:
             self.tripped = self.tripped or "unknown"
         _settrace(self.outer[0])
         threading.settrace(self.outer[1])

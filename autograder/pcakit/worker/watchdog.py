@@ -59,9 +59,9 @@ class Watchdog:
 
     def __init__(self, pid: int, scratch: str, limits: Limits, seconds: float) -> None:
         self.pid, self.scratch, self.limits, self.seconds = pid, scratch, limits, seconds
-        self.started = self.looked = time.monotonic()
+        self.looked = time.monotonic()
         self.last: _Usage | None = None
-        self.spent = 0.0
+        self.spent = self.elapsed = 0.0
 
     def check(self) -> None:
         now = time.monotonic()
@@ -72,10 +72,11 @@ class Watchdog:
             computed = usage.cpu - self.last.cpu
             idle = usage.asleep and self.last.asleep and not computed
             self.spent += min(now - self.looked, 2 * TICK) if idle else computed
+        self.elapsed += min(now - self.looked, 1)  # a longer gap means that we were suspended
         self.last, self.looked = usage, now
         if self.spent > self.seconds + _GRACE:
             raise timed_out(self.seconds)
-        if now - self.started > max(self.limits.wall_seconds, self.seconds):
+        if self.elapsed > max(self.limits.wall_seconds, self.seconds):
             raise timed_out(self.limits.wall_seconds)
         if usage and usage.tasks > self.limits.processes:
             allowed = f"{self.limits.processes} processes and threads"
