@@ -42,11 +42,13 @@ def test_each_flaw_is_reported(own_course):
         own_course / MISTAKES,
         '\n\n@mistake("covariance_matrix", "fine")\ndef fine(Z):\n    """A."""\n    return np.cov(Z.T)\n',
     )
+    (own_course / "autograder/hidden/test_stray.py").touch()
     finished = pcakit("verify", "--assignment", "from_scratch", cwd=own_course)
     assert finished.returncode == 1
     for problem in (
         "from_scratch.ipynb is out of date",
         "recorded.json is out of date",
+        "test_stray.py never runs",
         "project in loops.py is right, but loses marks",
         "project earns marks for returning zeros",
         "twin (way 1, seed 0) is named no-divisor",

@@ -37,6 +37,7 @@ class Proof:
         for name, steps in load_hints(self.course, self.assignment).items():
             if name not in self.kit.settings.exercises or len(steps) != STEPS:
                 yield f"hints.toml: {name} must be an exercise, with {STEPS} hints"
+        yield from self._stray_graders()
         limits = self.course.config.limits
         launcher = open_launcher(limits, confined=not unavailable(), private=[self.course.root])
         with contextlib.closing(launcher):
@@ -50,6 +51,11 @@ class Proof:
                     in_full = seed == seeds[0] or mistake.convention
                     yield from self._mistake(mistake, str(seed), in_full=in_full)
 
+    def _stray_graders(self) -> Iterator[str]:
+        for folder in (self.course.public(self.assignment), self.course.hidden(self.assignment)):
+            for path in sorted(folder.parent.glob("test_*.py")):
+                yield f"{folder.parent.name}/{path.name} never runs outside an assignment's folder"
+
     def _stubs(self, grader: Grader) -> Iterator[str]:
         stubs = script_text(self.course, self.assignment).encode()
         result = grader.grade("stubs", {"stubs.py": stubs})
@@ -62,7 +68,9 @@ class Proof:
             if not result.exercises:
                 yield f"{path.name} was not graded: {result.reason}"
             for name, exercise in result.exercises.items():
-                if exercise.status != "passed":
+                # Only the solution has to answer every exercise.
+                left_out = exercise.status == "not_attempted" and path != self.right_answers[0]
+                if exercise.status != "passed" and not left_out:
                     detail = (
                         self._grader_error(name, f"{grader.secret}\0{seed}") or exercise.message
                     )

@@ -20,13 +20,13 @@ def eigenpairs(result, C):
         vectors, stretches = vectors.T, _stretches(vectors.T, C)
     lengths = np.sqrt((np.abs(vectors) ** 2).sum(axis=0))
     return {
-        "the values come first": not swapped,
+        "the order of the two results": not swapped,
         "the eigenvalues": np.sort(values),
-        "the vectors are independent and satisfy Cv = λv": stretches is not None,
-        "each vector is a column": not in_rows,
-        "each vector has length 1": bool(np.abs(lengths - 1).max() <= TOLERANCE),
-        "each vector stands at its value's place": stretches is not None
-        and same(stretches[np.argsort(values)], np.sort(stretches)),
+        "the vectors' directions (independent, with Cv = λv)": stretches is not None,
+        "the vectors' layout (as columns)": not in_rows,
+        "the vectors' length": bool(np.abs(lengths - 1).max() <= TOLERANCE),
+        "the pairing of values and vectors": stretches is None
+        or same(stretches[np.argsort(values)], np.sort(stretches)),
     }
 
 
