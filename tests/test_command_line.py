@@ -153,12 +153,13 @@ def test_the_secret_is_made_once_and_kept_out_of_git_and_of_copies(own_course, t
     assert not (tmp_path / "copy/.pcakit").exists()
 
 
-def test_a_config_among_the_submissions_is_never_loaded(own_course):
+def test_no_code_among_the_submissions_is_ever_loaded(own_course):
     folder = own_course / "handed_in"
     folder.mkdir()
-    (folder / "course_config.py").write_text("open('planted', 'w')")
+    for name in ("course_config", "conftest", "numpy", "argparse"):
+        (folder / f"{name}.py").write_text("open('planted', 'w')")
     (folder / "ada.py").write_text(solution())
-    assert pcakit("grade", ".", cwd=folder).returncode == 0
+    subprocess.run([sys.executable, "-m", "pcakit", "grade", "."], cwd=folder, check=True)
     assert not (folder / "planted").exists()
 
 

@@ -91,8 +91,8 @@ class ForkServer:
 
     def _launch(self) -> None:
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-        # The current folder may hold submissions, so nothing is imported from it.
-        libraries = [p for p in sys.path if p and Path(p).resolve() != Path.cwd()]
+        # The current folder may hold submissions, so nothing is imported or read from it.
+        libraries = [path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()]
         with theirs:
             self.process = subprocess.Popen(
                 [
@@ -106,6 +106,7 @@ class ForkServer:
                 ],
                 env={name: os.environ[name] for name in _INHERITED if name in os.environ}
                 | _SETTINGS,
+                cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],

@@ -4,12 +4,16 @@ import functools
 import io
 import pickle
 import sys
+from typing import Any
 
 import numpy as np
 
 from pcakit.config import Limits
 from pcakit.worker.host import LiveHost
 from pcakit.worker.protocol import Call, Load
+
+_EVERYDAY: list[Any] = [np.mean, np.std, np.sum, np.cumsum, np.argsort, np.cov, np.transpose]
+_EVERYDAY += [np.linalg.eig, np.linalg.eigh, np.linalg.svd]
 
 
 def rehearse(limits: Limits) -> None:
@@ -21,14 +25,12 @@ def rehearse(limits: Limits) -> None:
 @functools.cache
 def _rehearse_calls(limits: Limits) -> None:
     def typical(table: np.ndarray) -> object:
-        square = np.cov((table - table.mean(axis=0)) / np.std(table, axis=0), rowvar=False)
-        solved = np.linalg.eig(square), np.linalg.eigh(square), np.linalg.svd(square)
-        return solved, table @ square[:, np.argsort(square[0])], np.sum(np.cumsum(table) > 1)
+        return [function(table * 2 - 1) for function in _EVERYDAY]
 
     host = LiveHost(limits, {"typical": typical})
     host.handle(Load("typical", {}, frozenset(), ("nothing",), ()))
     for _ in range(20):
-        host.handle(pickle.loads(pickle.dumps(Call((np.eye(4, 3),), {}))))
+        host.handle(pickle.loads(pickle.dumps(Call((np.eye(3),), {}))))
 
 
 @functools.cache
