@@ -125,6 +125,7 @@ FULL_MARKS = {
         + USES.format("ONE[0] * values / values.sum()")
         + "\nif"
     ),
+    "an open bracket above much else": with_cells("x = (1,\n" + "y = f(2)\n" * 500 + RIGHT),
     "a local with a demo's name": with_cells(
         "total = [x for x in iter(int, 1)]",
         "def variance_explained(v):\n    total = v.sum()\n    return v / total",
@@ -217,7 +218,7 @@ def test_a_stub_beside_a_damaged_file_is_no_zero(course):
         (b'{"a": 1}', "not a notebook"),
         (b"x = 1\n" * 200_000, "limit"),
         (b"def pca(): pass\n" + b"x = 1\n" * 6000, "limit"),
-        (b"def pca(): pass\n" + b"x = [\n" * 100_000, "syntax errors"),
+        (b"def pca(): pass\n" + b"x = [\n" * 100_000, "limit"),
         (b"print('hello')", "none of the exercises"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -1,20 +1,19 @@
 """Finds each exercise's answer in a file, by name."""
 
 import ast
+import itertools
 import re
 import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from pcakit.errors import Ungradable
 from pcakit.reading.cells import Cell
-from pcakit.reading.parsing import Broken
+from pcakit.reading.parsing import Broken, require_few
 from pcakit.reading.slicing import Compiled, Slicer, Step
 from pcakit.reading.statements import IMPORTS, is_stub, root_name, statements_of
 from pcakit.records import ExerciseResult
 
-MAX_STATEMENTS = 5000
 Program = tuple[bytes, ...]  # marshalled statements, to be run in order
 
 
@@ -53,14 +52,14 @@ class Document:
         self.exercises = exercises
         self.broken: dict[str, tuple[Cell, Broken]] = {}
         steps: list[Step] = []
+        count = itertools.count(1)
         for cell in cells:
             for statement in statements_of(cell.source) if cell.kind == "code" else ():
+                require_few(next(count))
                 if not isinstance(statement, Broken):
                     steps.append(Step(len(steps), cell, statement))
                 elif statement.name:
                     self.broken[statement.name] = cell, statement
-        if len(steps) > MAX_STATEMENTS:
-            raise Ungradable(f"it has more than the limit of {MAX_STATEMENTS} top-level statements")
         self.slicer = Slicer(steps, exercises)
         self.definitions = {name: self._definitions(name) for name in exercises}
         self._answers: dict[str, Answer] = {}

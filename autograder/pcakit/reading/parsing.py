@@ -8,13 +8,13 @@ from dataclasses import dataclass
 
 from pcakit.errors import Ungradable
 
-_MAGIC = re.compile(r"([ \t]*)(?:[%!?]|[\w., ]+=[ \t]*[%!]|[\w.]+\?\??[ \t]*$)")
+_MAGIC = re.compile(r"([ \t]*+)(?:[%!?]|[\w., ]++=[ \t]*[%!]|[\w.]++\?\??[ \t]*$)")
 _TIMED_LINE = re.compile(r"([ \t]*)%time[ \t]+(\w.*)")
 _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
 _DEFINES = re.compile(r"^(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
-_PARSES_PER_CELL = 200  # recovery may read a cell this many times over, which keeps it linear
-_MAX_PARSED = 20_000_000
+_REREADS = 30  # recovery gives up after reading a cell this many times over, so it is linear
+MAX_STATEMENTS = 2000
 
 
 @dataclass(frozen=True)
@@ -30,8 +30,14 @@ def parse(source: str) -> list[ast.stmt | Broken]:
     with warnings.catch_warnings(action="ignore"):  # such as for "\d" in a string
         whole = _try_parse(source)
         if not isinstance(whole, SyntaxError):
+            require_few(len(whole))
             return [*whole]
         return _Recovery(textwrap.dedent(source)).statements()
+
+
+def require_few(statements: int) -> None:
+    if statements > MAX_STATEMENTS:
+        raise Ungradable(f"it has more than the limit of {MAX_STATEMENTS} top-level statements")
 
 
 def _try_parse(source: str) -> list[ast.stmt] | SyntaxError:
@@ -48,17 +54,18 @@ class _Recovery:
 
     def __init__(self, source: str) -> None:
         self.lines = source.split("\n")
-        self.budget = min(_PARSES_PER_CELL * (len(source) + 1000), _MAX_PARSED)
+        self.budget = _REREADS * (len(source) + 1000)
 
     def statements(self) -> list[ast.stmt | Broken]:
         bounds = self._bounds()
         found: list[ast.stmt | Broken] = []
         first = 0
         while first < len(bounds) - 1:
+            require_few(len(found))
             start, last = bounds[first], first + 1
             outcome = error = self._parse(start, bounds[last])
             # A string or a bracket may go on over lines that are not indented.
-            while _unfinished(outcome) and last < len(bounds) - 1:
+            while _unfinished(outcome) and last < len(bounds) - 1 and self.budget > 0:
                 last += 1
                 if self._may_finish(outcome, bounds[last - 1], bounds[last]):
                     outcome = self._parse(start, bounds[last])
@@ -82,20 +89,20 @@ class _Recovery:
 
     def _may_finish(self, error: object, start: int, end: int) -> bool:
         text = self._read(start, end)
-        return "triple" not in str(error) or '"""' in text or "'''" in text
+        if "triple" in str(error):
+            return '"""' in text or "'''" in text
+        return sum(map(text.count, ")]}")) > sum(map(text.count, "([{")) or "EOF" in str(error)
 
     def _read(self, start: int, end: int) -> str:
         text = "\n".join(self.lines[start:end])
         self.budget -= len(text) + 50
-        if self.budget < 0:
-            raise Ungradable("it has too many syntax errors to be read as Python")
         return text
 
     def _parse(self, start: int, end: int) -> list[ast.stmt] | SyntaxError:
         # Only a line that Python rejects can be a magic: "% 2" may continue a bracket.
         while True:
             outcome = _try_parse(self._read(start, end) + "\n")
-            if not isinstance(outcome, SyntaxError):
+            if not isinstance(outcome, SyntaxError) or self.budget < 0:
                 return outcome
             at = min(start + (outcome.lineno or 1), end) - 1
             if timed := _TIMED_LINE.match(self.lines[at]):

@@ -6,6 +6,7 @@ import ast
 import builtins
 import marshal
 import warnings
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -59,11 +60,21 @@ class Slicer:
         self.exercises = exercises
         self.binders: dict[str, list[Step]] = defaultdict(list)
         self.changers: dict[str, list[Step]] = defaultdict(list)
+        self.definers: dict[str, list[Step]] = defaultdict(list)
+        self.histories: dict[str, list[Step]] = defaultdict(list)
+        self.imported: set[str] = set()
         for step in steps:
-            for name in step.statement.binds:
-                self.binders[name].append(step)
-            for name in step.statement.changes:
-                self.changers[name].append(step)
+            statement = step.statement
+            for index, names in [
+                (self.binders, statement.binds),
+                (self.changers, statement.changes),
+                (self.definers, statement.defines),
+                (self.histories, statement.binds | statement.changes),
+            ]:
+                for name in names:
+                    index[name].append(step)
+            if isinstance(statement.node, IMPORTS):
+                self.imported |= statement.binds
 
     def needed_by(self, name: str, answers: Mapping[str, Step], *, whole_file: bool) -> list[Step]:
         """The steps to run, in order, to get the definition that `answers` has for `name`.
@@ -97,28 +108,31 @@ class Slicer:
         return sorted(needed, key=lambda step: step.position)
 
     def _sources(self, name: str, at: int) -> list[Step]:
+        """The steps that give `name` the meaning that it has at a position."""
         binders = self.binders[name]
-        earlier = [step for step in binders if step.position < at]
-        redefinitions = [s for s in binders if s.position > at and name in s.statement.defines]
-        if not earlier:
+        redefinitions = [step for step in self.definers[name] if step.position > at]
+        if not binders or binders[0].position >= at:
             if hasattr(builtins, name):
                 return redefinitions or [step for step in self.binders["*"] if step.position < at]
             return binders[:1] + redefinitions or self.binders["*"]
-        start = max((step.position for step in earlier if step.statement.replaces), default=0)
-        changers = [] if self._is_imported(name) else self.changers[name]
-        return [s for s in earlier + changers if start <= s.position < at] + redefinitions
+        history = binders if name in self.imported else self.histories[name]
+        found = []
+        for index in reversed(range(bisect_left(history, at, key=lambda step: step.position))):
+            found.append(step := history[index])
+            replaces = step.statement.replaces and name in step.statement.binds
+            # A step that reads the name will ask for what comes before it.
+            if replaces or (name in step.reads and not step.statement.defines):
+                break
+        return found + redefinitions
 
     def _all_sources(self, name: str) -> list[Step]:
         if name in _LOOKS_UP_BY_STRING:
             return [s for s in self.steps if not s.statement.binds.issubset(self.exercises)]
         changers = self.changers[name]
-        if self._is_imported(name):  # `plt.show()` is a demo, but `np.float = float` is setup
+        if name in self.imported:  # `plt.show()` is a demo, but `np.float = float` is setup
             return self.binders[name] + [step for step in changers if _assigns(step)]
         setters = [call for call, names in self._set_up_calls if name in names]
         return self.binders[name] + changers + setters + self.binders["*"]
-
-    def _is_imported(self, name: str) -> bool:
-        return any(isinstance(step.statement.node, IMPORTS) for step in self.binders[name])
 
     @cached_property
     def _set_up_calls(self) -> list[tuple[Step, set[str]]]:
@@ -132,11 +146,8 @@ class Slicer:
                     passed = {given.id for given in arguments if isinstance(given, ast.Name)}
                     calls.append((step, set_by[name] | passed))
         return [
-            (step, {name for name in names if not self._is_function(name)}) for step, names in calls
+            (step, {name for name in names if not self.definers[name]}) for step, names in calls
         ]
-
-    def _is_function(self, name: str) -> bool:
-        return any(name in step.statement.defines for step in self.binders[name])
 
 
 def _assigns(step: Step) -> bool:
