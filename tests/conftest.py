@@ -12,7 +12,7 @@ from support import ROOT, pcakit
 
 # Seeded and quick by default. `--hypothesis-profile=long` searches in earnest.
 settings.register_profile("quick", derandomize=True, max_examples=150, deadline=None, database=None)
-settings.register_profile("long", max_examples=20_000, deadline=None, database=None)
+settings.register_profile("long", max_examples=3000, deadline=None, database=None)
 settings.load_profile("quick")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

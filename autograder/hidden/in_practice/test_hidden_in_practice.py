@@ -128,7 +128,10 @@ def test_estimator_variances(student, rng):
 def test_estimator_fraction(student, rng):
     """Keeps the fewest components that explain a fraction, and decides anew at each fit."""
     X, only = distinct_components(rng, 20, 8), ["n_components_", "components_"]
-    assert_like_scikit_learn(student, using.fit, fraction_for(rng, X, 1), X, only=only)
+    for data, count in [(X, 1), (distinct_components(rng, 20, 3), 3)]:
+        assert_like_scikit_learn(
+            student, using.fit, fraction_for(rng, data, count), data, only=only
+        )
     fraction, earlier = fraction_for(rng, X, int(rng.integers(3, 7))), X * [1e3, *[1] * 7]
     assert_like_scikit_learn(student, using.fit_again, fraction, X, earlier, only=only)
 
@@ -143,10 +146,10 @@ def test_estimator_new_rows(student, rng):
 
 @pytest.mark.exercise("PCA")
 def test_estimator_inverse(student, rng):
-    """Maps scores back to the data's own units, from some components or all."""
+    """Maps scores back to the data's own units, from one component or all."""
     X, new = distinct_components(rng, 25, 5), distinct_components(rng, 7, 5)
     only = ["inverse_transform of those scores"]
-    for k in (2, 5):
+    for k in (1, 5):
         assert_like_scikit_learn(student, using.round_trip, k, X, new, only=only)
 
 

@@ -122,6 +122,8 @@ class Document:
         definition = self.definitions[name][-1]
         answers = {n: self.definitions[n][-1] for n in self.exercises if self._has_work(n)}
         slices = [self.slicer.needed_by(name, answers, whole_file=whole) for whole in (False, True)]
+        if len(_distinct(slices[0] + slices[1])) == len(_distinct(slices[0])):
+            slices[1] = slices[0]  # an import that is merely repeated makes no second reading
         if isinstance(definition.compiled, Broken):
             return Answer(verdict=_syntax_error(definition.cell, definition.compiled))
         compiled = [
@@ -168,6 +170,11 @@ class Document:
         heading = re.compile(rf"^(?:def|class)[ \t]+{name}\b", re.MULTILINE)
         found = (c for c in self.cells if c.kind != "code" and heading.search(c.source))
         return next(found, None)
+
+
+def _distinct(steps: list[Step]) -> set[object]:
+    nodes = (step.statement.node for step in steps)
+    return {ast.dump(node) if isinstance(node, IMPORTS) else node for node in nodes}
 
 
 def _is_alias(step: Step) -> bool:
