@@ -144,6 +144,8 @@ def _start(job: Job, kit: "Kit | None" = None, launchers: Any = None, count: Any
     die_with_parent()
     with count.get_lock():
         _grader = job.grader(kit, launchers[count.value])
+        if len(launchers) == len(cores := sorted(os.sched_getaffinity(0))):
+            launchers[count.value].share_core(cores[count.value])
         count.value += 1
 
 

@@ -114,6 +114,11 @@ class ForkServer:
             )
         self.control.send(json.dumps(self.settings).encode())
 
+    def share_core(self, core: int) -> None:
+        """A grader and its worker take turns, which is quickest on one core's caches."""
+        for pid in (os.getpid(), self.process.pid):
+            os.sched_setaffinity(pid, {core})
+
     def start(self, modules: list[str]) -> Started:
         for _ in range(2):
             try:
