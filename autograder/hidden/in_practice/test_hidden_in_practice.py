@@ -128,7 +128,7 @@ def test_estimator_variances(student, rng):
 def test_estimator_fraction(student, rng):
     """Keeps the fewest components that explain a fraction, and decides anew at each fit."""
     X, only = distinct_components(rng, 20, 8), ["n_components_", "components_"]
-    for data, count in [(X, 1), (distinct_components(rng, 20, 3), 3)]:
+    for data, count in [(X, 1), (distinct_components(rng, 20, 4), 4)]:
         assert_like_scikit_learn(
             student, using.fit, fraction_for(rng, data, count), data, only=only
         )
