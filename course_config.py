@@ -2,18 +2,30 @@
 
 from pcakit.config import Assignment, Config, Exercise, Limits
 
+
+def named(module: str, functions: str) -> list[str]:
+    return [f"{module}.{function}" for function in functions.split()]
+
+
+def lapack(routines: str) -> list[str]:
+    """Each routine in its four number types."""
+    return [f"scipy.linalg.lapack.{kind}{name}" for name in routines.split() for kind in "sdcz"]
+
+
 EIGENSOLVERS = [
-    *(f"numpy.linalg.{name}" for name in ["eig", "eigh", "eigvals", "eigvalsh"]),
-    *(f"scipy.linalg.{name}" for name in ["eig", "eigh", "eigvals", "eigvalsh", "schur", "qz"]),
-    *(f"scipy.linalg.{name}" for name in ["eig_banded", "eigh_tridiagonal"]),
-    *(f"scipy.sparse.linalg.{name}" for name in ["eigs", "eigsh", "lobpcg"]),
+    *named("numpy.linalg", "eig eigh eigvals eigvalsh"),
+    *named("numpy.linalg._umath_linalg", "eig eigvals eigh_lo eigh_up eigvalsh_lo eigvalsh_up"),
+    *named("scipy.linalg", "eig eigh eigvals eigvalsh schur qz eig_banded eigh_tridiagonal"),
+    *named("scipy.sparse.linalg", "eigs eigsh lobpcg"),
+    *lapack("geev gees ggev gges syev syevd syevr syevx sygv sygvd sygvx sbev sbevd sbevx"),
+    *lapack("heev heevd heevr heevx hegv hegvd hegvx hbevd hbevx stev stevd stemr stebz pteqr"),
 ]
 SVD_SOLVERS = [
-    "numpy.linalg.svd",
-    "numpy.linalg.svdvals",
-    "scipy.linalg.svd",
-    "scipy.linalg.svdvals",
+    *named("numpy.linalg", "svd svdvals"),
+    *named("numpy.linalg._umath_linalg", "svd svd_f svd_s"),
+    *named("scipy.linalg", "svd svdvals"),
     "scipy.sparse.linalg.svds",
+    *lapack("gesdd gesvd gejsv"),
 ]
 NORMS = ["numpy.linalg.norm", "scipy.linalg.norm"]  # of a matrix, these may call a solver
 

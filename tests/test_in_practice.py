@@ -54,6 +54,7 @@ def verdict(exercise):
         ({"start": "np.ones(len(C))", "stop": "np.linalg.norm(v - old) < 1e-4"}, None),
         ({"stop": "abs(v @ old) > 1 - 1e-6"}, None),
         ({"value": "np.linalg.norm(A, 2)"}, None),
+        ({"value": "__import__('scipy').linalg.blas.ddot(v, A @ v)"}, None),
         ({"deflated": "(P := np.eye(len(C)) - np.outer(v, v)) @ A @ P"}, None),
         ({"rounds": "5"}, "not-converged"),
         ({"start": "np.ones(len(C))", "rounds": "10"}, "not-converged"),
@@ -86,6 +87,11 @@ def test_power_iterations(mark, parts, mistake):
         "scipy.sparse.linalg.eigsh(C, 1)",
         "scipy.sparse.linalg.svds(C, 1)",
         "scipy.sparse.linalg.lobpcg(C, C[:, :1])",
+        "scipy.linalg.lapack.dsyev(C)",
+        "scipy.linalg.lapack.zheevd(C)",
+        "scipy.linalg.lapack.dgesdd(C)",
+        "scipy.linalg.get_lapack_funcs('syevr', (C,))(C)",
+        "np.linalg._umath_linalg.eigh_lo(C)",
         "pca_svd(C, 1)",
     ],
 )
@@ -96,6 +102,17 @@ def test_power_iteration_may_call_no_solver(mark, call):
     )
     exercise = mark("top_eigenpairs", source)
     assert (exercise.mistake, exercise.score) == ("banned-library", 0)
+
+
+def test_a_compiled_solver_costs_only_the_exercise_that_bans_it(grade):
+    source = answers(
+        "in_practice",
+        top_eigenpairs=POWER.format(**POWER_PARTS | {"value": "pca_svd(C, 1) and v @ A @ v"}),
+    ).replace("np.linalg.svd(deviations, full_matrices=False)", "solve(deviations)[:3]")
+    source = "from scipy.linalg.lapack import dgesdd as solve, dsyev\n" + source
+    result = grade(source, assignment="in_practice")
+    assert losses(result) == {"top_eigenpairs"}
+    assert "scipy.linalg.lapack.dgesdd" in result.exercises["top_eigenpairs"].message
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,8 @@ class Kit:
         self.course, self.assignment = course, assignment
         self.settings = course.assignment(assignment)
         self.limits = course.config.limits
+        bans = (name for exercise in self.settings.exercises.values() for name in exercise.banned)
+        self.watched = tuple(dict.fromkeys([*course.config.banned, *bans]))
         self.suite = Suite(course, assignment, hidden=hidden)
         self.recorded = load_recorded(course, assignment)
         self.reference: ModuleType | None = None
@@ -44,7 +46,13 @@ class Kit:
         exercise = self.settings.exercises[name]
         banned = (*self.course.config.banned, *exercise.banned)
         load = Load(
-            name, programs, frozenset(stand_ins), banned, tuple(exercise.allowed), tuple(imports)
+            name,
+            programs,
+            frozenset(stand_ins),
+            banned,
+            tuple(exercise.allowed),
+            tuple(imports),
+            self.watched,
         )
 
         def stand_in(reply: Reply) -> StandInResult:

@@ -18,6 +18,7 @@ import numpy as np
 from pcakit import wire
 from pcakit.compare import as_array
 from pcakit.config import Limits
+from pcakit.worker.compiled import reveal
 from pcakit.worker.host import Host
 from pcakit.worker.protocol import Load
 from pcakit.worker.shield import TimeUp
@@ -66,6 +67,7 @@ class WorkerHost(Host):
     def find(self, request: Load) -> Any:
         self.request = request
         import_libraries(request.imports)
+        reveal(request.watched)
         for name in request.programs.keys() - request.stand_ins:
             self._namespace(name)
         # An answer that starts from random numbers gets the same ones on every run.

@@ -17,6 +17,8 @@ class Load(NamedTuple):
     banned: tuple[str, ...]
     allowed: tuple[str, ...]
     imports: tuple[str, ...] = ()  # done now, so that one inside a function is off its clock
+    # The bans of every exercise: one may keep hold of a routine that the next may not call.
+    watched: tuple[str, ...] = ()
 
 
 class Driver(NamedTuple):
