@@ -71,6 +71,10 @@ FULL_MARKS = {
         USES.format("ONE * values / values.sum()"),
         "if __name__ == '__main__':\n    while True: pass\n    ONE = 1",
     ),
+    "constants set inside expressions": with_cells(
+        "print(ONE := 1)\nif (ZERO := 0) < 1:\n    pass",
+        USES.format("ONE * values / values.sum() + ZERO"),
+    ),
     "a table filled in later": with_cells(
         "UNITS = {}", USES.format("UNITS['a'] * values / values.sum()"), "UNITS.update(a=1)"
     ),

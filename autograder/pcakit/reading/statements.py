@@ -35,17 +35,18 @@ def statements_of(source: str) -> tuple[Statement | Broken, ...]:
 
 def _statements(source: str) -> tuple[Statement | Broken, ...]:
     found: list[Statement | Broken] = []
+    describe = functools.partial(_describe, may_have_walrus=":=" in source)
     for node in parse(source):
         if isinstance(node, Broken):
             found.append(node)
         elif isinstance(node, IMPORTS):  # one missing library must not take its neighbours along
-            found += [_describe(_with_names(node, [alias])) for alias in node.names]
+            found += [describe(_with_names(node, [alias])) for alias in node.names]
         elif isinstance(node, ast.If) and _is_main_guard(node.test):
-            found += map(_describe, node.body)
+            found += map(describe, node.body)
         elif exported := _exported_cell(node):
             found += _statements("\n" * (node.lineno - 1) + exported)
         else:
-            found.append(_describe(node))
+            found.append(describe(node))
     return tuple(found)
 
 
@@ -78,7 +79,7 @@ def _exported_cell(node: ast.stmt) -> str | None:
     return None
 
 
-def _describe(statement: ast.stmt) -> Statement:
+def _describe(statement: ast.stmt, *, may_have_walrus: bool) -> Statement:
     binds, changes, defines = set(), set(), set()
     for node in _module_level(statement):
         match node:
@@ -92,6 +93,8 @@ def _describe(statement: ast.stmt) -> Statement:
                 changes.add(root_name(node))
             case ast.Expr(ast.Call(ast.Attribute() as method)):
                 changes.add(root_name(method))
+            case ast.expr() if may_have_walrus:  # otherwise no value is worth searching
+                binds.update(n.target.id for n in ast.walk(node) if isinstance(n, ast.NamedExpr))
     return Statement(statement, frozenset(binds | defines), frozenset(changes), frozenset(defines))
 
 
