@@ -39,10 +39,13 @@ def grade(course):
     kits = {}
     launcher = open_launcher(course.config.limits, confined=True, private=[ROOT])
 
-    def grade(source, name="answers.py", assignment="from_scratch", student="ada", only=None):
+    def grade(
+        source, name="answers.py", assignment="from_scratch", student="ada", only=None, beside=None
+    ):
         if assignment not in kits:
             kits[assignment] = Kit(course, assignment, hidden=True)
-        files = {name: source.encode() if isinstance(source, str) else source}
+        given = {name: source} | (beside or {})
+        files = {n: text.encode() if isinstance(text, str) else text for n, text in given.items()}
         grader = Grader(kits[assignment], launcher, secret="test", figures=True)
         return grader.grade(student, files, only)
 

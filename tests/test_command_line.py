@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from support import ROOT, answers, edit, pcakit, solution, wait_for
+from support import ROOT, answers, edit, notebook, pcakit, solution, wait_for, write_class
 
 ROWS = (
     "def eigendecompose(C):\n    values, vectors = np.linalg.eigh(C)\n    return values, vectors.T"
@@ -93,6 +93,28 @@ def test_plain_pytest_fails_stubs_and_a_changed_argument(own_course):
     finished = run_pytest("--submission=mine.py", "-k", "project", cwd=own_course)
     assert finished.returncode == 1
     assert "changes an array" in finished.stdout
+
+
+@pytest.mark.parametrize("name", ["mine.py", "mine.ipynb"])
+def test_check_follows_imports_of_a_learners_own_scripts(own_course, name):
+    source = answers(
+        project="import math, helpers\ndef project(Z, vectors, k):\n    return Z @ helpers.first(vectors, k)"
+    )
+    files = {
+        name: source if name.endswith(".py") else notebook(source),
+        "helpers.py": "from kit.columns import first",
+        "kit/columns.py": "def first(vectors, k):\n    return vectors[:, :k]",
+        "unrelated.py": solution(),
+    }
+    write_class(own_course / "work", files)
+    finished = pcakit("check", f"work/{name}", cwd=own_course)
+    assert finished.returncode == 0
+    assert "Hand in helpers.py, kit/columns.py too" in finished.stdout
+
+
+def test_check_gives_nothing_for_importing_the_solution(own_course):
+    (own_course / "mine.py").write_text("from solutions.from_scratch import standardize")
+    assert "No module named 'solutions'" in pcakit("check", "mine.py", cwd=own_course).stdout
 
 
 def test_personal_pytest_settings_cannot_skip_a_grader(own_course):

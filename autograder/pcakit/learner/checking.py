@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pcakit.course import Course
 from pcakit.errors import Ungradable, UsageError
 from pcakit.reading.choosing import choose, likeliest_assignment, progress
+from pcakit.reading.neighbours import on_disk
 from pcakit.records import SubmissionResult
 from pcakit.worker.launcher import Launcher, open_launcher
 
@@ -30,7 +31,11 @@ class Checker:
             self.graders[assignment] = Grader(
                 Kit(self.course, assignment, hidden=hidden), self.launcher
             )
-        return self.graders[assignment].grade("you", _read(self.course, paths))
+        files = _read(self.course, paths)
+        beside: dict[str, bytes] = {}
+        for path in paths:
+            beside |= on_disk(path, files[path.name], self.course.config.limits)
+        return self.graders[assignment].grade("you", files, beside=beside)
 
 
 @contextlib.contextmanager

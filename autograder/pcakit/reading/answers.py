@@ -23,6 +23,7 @@ class Answer:
     programs: list[Program] = field(default_factory=list)
     calls: set[str] = field(default_factory=set)  # the other exercises that it uses
     imports: set[str] = field(default_factory=set)
+    modules: dict[str, bytes] = field(default_factory=dict)  # the student's own, if it imports any
     parameters: list[str] = field(default_factory=list)
     verdict: ExerciseResult | None = None  # set when there is nothing to run
 
@@ -48,6 +49,7 @@ class Document:
 
     def __init__(self, name: str, cells: list[Cell], exercises: Collection[str]) -> None:
         self.name = name
+        self.neighbours: dict[str, bytes] = {}  # scripts that it can import, by relative path
         self.cells = cells
         self.exercises = exercises
         self.broken: dict[str, tuple[Cell, Broken]] = {}
@@ -134,10 +136,14 @@ class Document:
         arguments = (
             node.args.posonlyargs + node.args.args if isinstance(node, ast.FunctionDef) else []
         )
+        imports = {module for part in compiled[0] for module in part.imports}
+        own = {path.removesuffix(".py").partition("/")[0] for path in self.neighbours}
+        imports_own = any(module.partition(".")[0] in own for module in imports)
         return Answer(
             programs=list(dict.fromkeys(tuple(part.code for part in parts) for parts in compiled)),
             calls=reads.intersection(self.exercises) - {name},
-            imports={module for part in compiled[0] for module in part.imports},
+            imports=imports,
+            modules=self.neighbours if imports_own else {},
             parameters=[argument.arg for argument in arguments],
             verdict=self._broken_helper(definition.reads.difference(self.exercises)),
         )

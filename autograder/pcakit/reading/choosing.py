@@ -7,6 +7,7 @@ from pcakit.config import Config, Limits
 from pcakit.errors import Ungradable
 from pcakit.reading.answers import Document
 from pcakit.reading.cells import read_cells
+from pcakit.reading.neighbours import handed_in_with
 
 MAX_CANDIDATES = 50
 _SUFFIXES = {".py", ".ipynb", ".txt", ".json", ""}
@@ -37,9 +38,15 @@ def progress(document: Document) -> int:
 
 
 def choose(
-    files: Mapping[str, bytes], config: Config, assignment: str
+    files: Mapping[str, bytes],
+    config: Config,
+    assignment: str,
+    beside: Mapping[str, bytes] | None = None,
 ) -> tuple[Document, list[str]]:
-    """The file with the most exercises attempted, and notes that report the choice."""
+    """The file with the most exercises attempted, and notes that report the choice.
+
+    `beside` holds scripts from a learner's folder, which may be imported but never chosen.
+    """
     exercises = config.assignments[assignment].exercises
     documents, problems = [], []
     for name in by_promise(files)[:MAX_CANDIDATES]:
@@ -57,7 +64,13 @@ def choose(
     damaged = [problem for problem in problems if "defines none" not in problem]
     if damaged and not progress(best):  # an untouched stub must not turn lost work into a zero
         raise Ungradable("; ".join(damaged[:5]))
-    notes = [f"Passed over {problem}." for problem in problems[:5]]
+    best.neighbours = handed_in_with(best.name, files, config.limits) | dict(beside or {})
+    notes = []
+    if best.neighbours and any(best.answer(name).modules for name in exercises):
+        problems = [p for p in problems if not p.partition(": ")[0].endswith(".py")]
+        if beside:
+            notes.append(f"Hand in {', '.join(beside)} too, as {best.name} imports from there.")
+    notes += [f"Passed over {problem}." for problem in problems[:5]]
     others = [f"{d.name} ({progress(d)})" for d in documents if d is not best]
     if others and progress(best):
         notes.append(

@@ -23,12 +23,16 @@ class Grader:
         self.kit, self.launcher, self.secret, self.figures = kit, launcher, secret, figures
 
     def grade(
-        self, student: str, files: Mapping[str, bytes], only: Iterable[str] | None = None
+        self,
+        student: str,
+        files: Mapping[str, bytes],
+        only: Iterable[str] | None = None,
+        beside: Mapping[str, bytes] | None = None,
     ) -> SubmissionResult:
         """Grades the best of a student's `files`, by name. `only` picks out exercises."""
         kit = self.kit
         try:
-            document, notes = choose(files, kit.course.config, kit.assignment)
+            document, notes = choose(files, kit.course.config, kit.assignment, beside)
             marking = Marking(
                 kit, document, lambda: self._connect(document), f"{self.secret}\0{student}"
             )

@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from types import ModuleType
 from typing import Any
@@ -41,6 +41,7 @@ class Kit:
         programs: dict[str, tuple[bytes, ...]],
         imports: list[str],
         stand_ins: dict[str, list[str]],
+        own_modules: Iterable[tuple[str, bytes]] = (),
     ) -> Student:
         """`stand_ins` has the steps to replace, with the student's names for their parameters."""
         exercise = self.settings.exercises[name]
@@ -53,6 +54,7 @@ class Kit:
             tuple(exercise.allowed),
             tuple(imports),
             self.watched,
+            tuple(own_modules),
         )
 
         def stand_in(reply: Reply) -> StandInResult:

@@ -116,7 +116,8 @@ class Marking:
         programs = {n: (a.programs or [()])[readings.get(n, 0)] for n, a in answers.items()}
         imports = {module for answer in answers.values() for module in answer.imports}
         parameters = {step: answers[step].parameters for step in stand_ins}
-        return self.kit.student(self.channel, name, programs, sorted(imports), parameters)
+        modules = next((a.modules.items() for a in answers.values() if a.modules), ())
+        return self.kit.student(self.channel, name, programs, sorted(imports), parameters, modules)
 
     def _callees(self, name: str) -> list[str]:
         found = [name]

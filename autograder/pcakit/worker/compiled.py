@@ -16,7 +16,7 @@ def reveal(names: Iterable[str]) -> None:
     family = functools.cache(_family)
     for dotted in names:
         module, _, name = dotted.rpartition(".")
-        routine = getattr(sys.modules.get(module), "__dict__", {}).get(name)
+        routine: Any = getattr(sys.modules.get(module), "__dict__", {}).get(name)
         if _is_compiled(routine):
             announced = _Announced(routine, module, name)
             for namespace in family(module):

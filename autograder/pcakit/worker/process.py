@@ -10,6 +10,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from types import CodeType, SimpleNamespace
 from typing import Any
 
@@ -68,6 +69,7 @@ class WorkerHost(Host):
         self.request = request
         import_libraries(request.imports)
         reveal(request.watched)
+        _make_importable(request.modules)
         for name in request.programs.keys() - request.stand_ins:
             self._namespace(name)
         # An answer that starts from random numbers gets the same ones on every run.
@@ -130,6 +132,16 @@ class WorkerHost(Host):
 
         call.__name__ = call.__qualname__ = name
         return call
+
+
+def _make_importable(modules: tuple[tuple[str, bytes], ...]) -> None:
+    if not modules:
+        return
+    folder = Path(tempfile.gettempdir(), "modules")
+    for name, source in modules:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(source)
+    sys.path.append(str(folder))  # last, so that a stray `numpy.py` hides no library
 
 
 def move_in(scratch: str) -> None:

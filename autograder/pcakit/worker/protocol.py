@@ -19,6 +19,7 @@ class Load(NamedTuple):
     imports: tuple[str, ...] = ()  # done now, so that one inside a function is off its clock
     # The bans of every exercise: one may keep hold of a routine that the next may not call.
     watched: tuple[str, ...] = ()
+    modules: tuple[tuple[str, bytes], ...] = ()  # the student's other scripts: path and source
 
 
 class Driver(NamedTuple):

@@ -1,0 +1,50 @@
+"""A student's other scripts, which their answers may import. Each goes by its relative path."""
+
+import itertools
+import re
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from pcakit.config import Limits
+
+_MOST = 50
+# Two patterns, as one that starts with a fixed word skips a notebook's images ten times faster.
+_IMPORTS = [re.compile(rb"from +(\w+)"), re.compile(rb"import +([\w., ]+)")]
+
+
+def handed_in_with(name: str, files: Mapping[str, bytes], limits: Limits) -> dict[str, bytes]:
+    folder = name[: name.rfind("/") + 1]
+    beside = {other.removeprefix(folder): other for other in files if other.startswith(folder)}
+    return {
+        path: files[other]
+        for path, other in beside.items()
+        if other != name and _is_module(path, len(files[other]), limits)
+    }
+
+
+def on_disk(file: Path, source: bytes, limits: Limits) -> dict[str, bytes]:
+    """A learner's folder may hold anything, so only what an import names is opened."""
+    found: dict[str, bytes] = {}
+    # Libraries and the course's own folders are no part of the learner's work.
+    pending, asked = [source], {*sys.modules, "autograder", "solutions"}
+    while pending:
+        text = pending.pop()
+        listed = b" ".join(names for form in _IMPORTS for names in form.findall(text)).decode()
+        for name in sorted(set(re.findall(r"\w{1,100}", listed)) - asked):
+            asked.add(name)
+            paths = itertools.chain(
+                [file.with_name(f"{name}.py")], file.with_name(name).rglob("*.py")
+            )
+            for path in itertools.islice(filter(Path.is_file, paths), _MOST - len(found)):
+                relative = path.relative_to(file.parent).as_posix()
+                if path != file and _is_module(relative, path.stat().st_size, limits):
+                    found[relative] = path.read_bytes()
+                    pending.append(found[relative])
+    return found
+
+
+def _is_module(path: str, size: int, limits: Limits) -> bool:
+    parts = path.removesuffix(".py").split("/")
+    is_named = path.endswith(".py") and all(map(str.isidentifier, parts))
+    return is_named and size <= limits.code_kb * 1000
