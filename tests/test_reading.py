@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pcakit.errors import Ungradable
 from pcakit.reading.choosing import choose, likeliest_assignment
-from support import answer_cells, answers, losses, notebook, solution
+from support import answer_cells, answers, definitions, losses, notebook, solution
 
 RIGHT = "def variance_explained(values):\n    return values / values.sum()"
 USES = "def variance_explained(values):\n    return {}"
@@ -219,6 +219,14 @@ def test_a_bad_script_costs_the_function_that_imports_it(grade, helper, mistake)
     result = grade(source, beside={"mine.py": helper})
     assert losses(result) == {"standardize"}
     assert result.exercises["standardize"].mistake == mistake
+
+
+def test_answers_split_over_two_files_are_graded_as_one(grade):
+    steps = definitions(solution())
+    chain = steps.pop("pca")
+    source = f"import numpy as np\nfrom steps import {', '.join(steps)}\n{chain}"
+    result = grade(source, "z.py", beside={"steps.py": answers(pca="")})
+    assert (result.file, losses(result)) == ("z.py", set())
 
 
 def test_a_misspelt_name_is_pointed_out(grade):

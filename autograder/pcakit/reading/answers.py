@@ -71,6 +71,11 @@ class Document:
         written = self._has_work(name) and self._is_function(self.definitions[name][-1], name)
         return written or name in self.broken
 
+    def imported_from(self, name: str) -> str | None:
+        """The module that `from ... import` takes an exercise from."""
+        node = self.definitions[name][-1].statement.node if self.definitions[name] else None
+        return node.module if isinstance(node, ast.ImportFrom) else None
+
     def mentions(self, name: str) -> bool:
         return bool(self.definitions[name] or name in self.broken or self._misplaced(name))
 

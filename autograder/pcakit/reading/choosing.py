@@ -60,7 +60,8 @@ def choose(
                 problems.append(f"{name}: {problem}")
     if not documents:
         raise Ungradable("; ".join(problems[:5]) or "there is no .py or .ipynb file")
-    best = max(documents, key=lambda d: (progress(d), PurePosixPath(d.name).stem == assignment))
+    reach = {document: _reach(document, documents) for document in documents}
+    best = max(documents, key=lambda d: (reach[d], progress(d), _stem(d) == assignment))
     damaged = [problem for problem in problems if "defines none" not in problem]
     if damaged and not progress(best):  # an untouched stub must not turn lost work into a zero
         raise Ungradable("; ".join(damaged[:5]))
@@ -71,10 +72,10 @@ def choose(
         if beside:
             notes.append(f"Hand in {', '.join(beside)} too, as {best.name} imports from there.")
     notes += [f"Passed over {problem}." for problem in problems[:5]]
-    others = [f"{d.name} ({progress(d)})" for d in documents if d is not best]
+    others = [f"{d.name} ({reach[d]})" for d in documents if d is not best]
     if others and progress(best):
         notes.append(
-            f"Graded {best.name}, with {progress(best)} of {len(exercises)} exercises attempted, "
+            f"Graded {best.name}, with {reach[best]} of {len(exercises)} exercises attempted, "
             f"and not {', '.join(others[:5])}."
         )
     if len(files) > MAX_CANDIDATES:
@@ -92,6 +93,17 @@ def likeliest_assignment(files: Mapping[str, bytes], config: Config) -> str | No
             continue
         evidence[assignment] = progress(document), sum(map(document.mentions, document.exercises))
     return max(evidence, key=evidence.__getitem__, default=None)
+
+
+def _reach(document: Document, documents: list[Document]) -> int:
+    """Its progress, counting exercises that it imports from the student's other scripts."""
+    scripts = {_stem(d): d for d in documents if d.name.endswith(".py")}
+    homes = {n: scripts.get(document.imported_from(n) or "", document) for n in document.exercises}
+    return sum(home.attempted(name) for name, home in homes.items())
+
+
+def _stem(document: Document) -> str:
+    return PurePosixPath(document.name).stem
 
 
 def _is_code(name: str) -> bool:
