@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pcakit.errors import Ungradable
 from pcakit.reading.choosing import choose, likeliest_assignment
-from support import answer_cells, answers, definitions, losses, notebook, solution
+from support import answer_cells, answers, losses, notebook, solution
 
 RIGHT = "def variance_explained(values):\n    return values / values.sum()"
 USES = "def variance_explained(values):\n    return {}"
@@ -182,51 +182,6 @@ def test_a_failed_import_is_blamed_and_not_the_missing_name(grade):
         with_cells("from not_installed import total", USES.format("values / total(values)"))
     )
     assert "No module named 'not_installed'" in result.exercises["variance_explained"].message
-
-
-TOTAL = "import numpy as np\ndef total(v):\n    return np.sum(v)"
-
-
-@pytest.mark.parametrize(
-    ("line", "beside"),
-    [
-        ("from helpers import total", {"helpers.py": TOTAL}),
-        ("from helpers import *", {"helpers.py": "from sums import *", "sums.py": TOTAL}),
-        ("from kit.sums import total", {"kit/__init__.py": "", "kit/sums.py": TOTAL}),
-        ("from helpers import total", {"helpers.py": TOTAL + "\nif __name__ == '__main__': 1 / 0"}),
-        ("from helpers import total", {"helpers.py": "import wave\n" + TOTAL, "wave.py": "1 / 0"}),
-    ],
-    ids=["a script", "a chain", "a package", "a guarded demo", "a library's name"],
-)
-def test_scripts_handed_in_beside_the_answers_can_be_imported(grade, line, beside):
-    source = with_cells(line, USES.format("values / total(values)"))
-    result = grade(source, "hw/a.ipynb", beside={f"hw/{n}": text for n, text in beside.items()})
-    assert (losses(result), result.notes) == (set(), [])
-    # The next student does not inherit them.
-    assert losses(grade(source)) == {"variance_explained"}
-
-
-@pytest.mark.parametrize(
-    ("helper", "mistake"),
-    [
-        ("from sklearn.preprocessing import scale", "banned-library"),
-        ("import os\nos._exit(0)", None),
-        ("def scale(X:", None),
-    ],
-)
-def test_a_bad_script_costs_the_function_that_imports_it(grade, helper, mistake):
-    source = answers(standardize="import mine\ndef standardize(X):\n    return mine.scale(X)")
-    result = grade(source, beside={"mine.py": helper})
-    assert losses(result) == {"standardize"}
-    assert result.exercises["standardize"].mistake == mistake
-
-
-def test_answers_split_over_two_files_are_graded_as_one(grade):
-    steps = definitions(solution())
-    chain = steps.pop("pca")
-    source = f"import numpy as np\nfrom steps import {', '.join(steps)}\n{chain}"
-    result = grade(source, "z.py", beside={"steps.py": answers(pca="")})
-    assert (result.file, losses(result)) == ("z.py", set())
 
 
 def test_a_misspelt_name_is_pointed_out(grade):

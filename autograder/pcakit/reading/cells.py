@@ -11,6 +11,7 @@ from typing import Any
 from pcakit.config import Limits
 from pcakit.errors import Ungradable
 
+MAX_CANDIDATES = 50  # files opened for one student
 MAX_CELLS = 5000
 _NOTEBOOK_START = re.compile(rb'\s*\{\s*"')
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)")

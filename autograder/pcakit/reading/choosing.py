@@ -6,10 +6,9 @@ from pathlib import PurePosixPath
 from pcakit.config import Config, Limits
 from pcakit.errors import Ungradable
 from pcakit.reading.answers import Document
-from pcakit.reading.cells import read_cells
+from pcakit.reading.cells import MAX_CANDIDATES, read_cells
 from pcakit.reading.neighbours import handed_in_with
 
-MAX_CANDIDATES = 50
 _SUFFIXES = {".py", ".ipynb", ".txt", ".json", ""}
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 
@@ -48,7 +47,7 @@ def choose(
     `beside` holds scripts from a learner's folder, which may be imported but never chosen.
     """
     exercises = config.assignments[assignment].exercises
-    documents, problems = [], []
+    documents, problems = [], {}
     for name in by_promise(files)[:MAX_CANDIDATES]:
         try:
             document = read_document(name, files[name], exercises, config.limits)
@@ -57,21 +56,21 @@ def choose(
             documents.append(document)
         except Ungradable as problem:
             if _is_code(name) or len(files) == 1:
-                problems.append(f"{name}: {problem}")
+                problems[name] = f"{name}: {problem}"
     if not documents:
-        raise Ungradable("; ".join(problems[:5]) or "there is no .py or .ipynb file")
+        raise Ungradable("; ".join([*problems.values()][:5]) or "there is no .py or .ipynb file")
     reach = {document: _reach(document, documents) for document in documents}
     best = max(documents, key=lambda d: (reach[d], progress(d), _stem(d) == assignment))
-    damaged = [problem for problem in problems if "defines none" not in problem]
+    damaged = [problem for problem in problems.values() if "defines none" not in problem]
     if damaged and not progress(best):  # an untouched stub must not turn lost work into a zero
         raise Ungradable("; ".join(damaged[:5]))
     best.neighbours = handed_in_with(best.name, files, config.limits) | dict(beside or {})
     notes = []
     if best.neighbours and any(best.answer(name).modules for name in exercises):
-        problems = [p for p in problems if not p.partition(": ")[0].endswith(".py")]
+        problems = {name: problem for name, problem in problems.items() if not name.endswith(".py")}
         if beside:
             notes.append(f"Hand in {', '.join(beside)} too, as {best.name} imports from there.")
-    notes += [f"Passed over {problem}." for problem in problems[:5]]
+    notes += [f"Passed over {problem}." for problem in [*problems.values()][:5]]
     others = [f"{d.name} ({reach[d]})" for d in documents if d is not best]
     if others and progress(best):
         notes.append(

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pcakit.config import Limits
+from pcakit.reading.cells import MAX_CANDIDATES
 
-_MOST = 50
 # Two patterns, as one that starts with a fixed word skips a notebook's images ten times faster.
 _IMPORTS = [re.compile(rb"from +(\w+)"), re.compile(rb"import +([\w., ]+)")]
 
@@ -36,7 +36,7 @@ def on_disk(file: Path, source: bytes, limits: Limits) -> dict[str, bytes]:
             paths = itertools.chain(
                 [file.with_name(f"{name}.py")], file.with_name(name).rglob("*.py")
             )
-            for path in itertools.islice(filter(Path.is_file, paths), _MOST - len(found)):
+            for path in itertools.islice(filter(Path.is_file, paths), MAX_CANDIDATES - len(found)):
                 relative = path.relative_to(file.parent).as_posix()
                 if path != file and _is_module(relative, path.stat().st_size, limits):
                     found[relative] = path.read_bytes()
