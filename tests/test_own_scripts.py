@@ -48,3 +48,17 @@ def test_answers_split_over_two_files_are_graded_as_one(grade):
     source = f"import numpy as np\nfrom steps import {', '.join(steps)}\n{chain}"
     result = grade(source, "z.py", beside={"steps.py": answers(pca="")})
     assert (result.file, losses(result)) == ("z.py", set())
+
+
+def test_a_file_that_only_gathers_answers_counts_as_work(grade):
+    steps = list(definitions(solution()))
+    halves = {"first": steps[:4], "second": steps[4:]}
+    source = "\n".join(f"from {half} import {', '.join(names)}" for half, names in halves.items())
+    beside = {
+        "first.py": answers(**dict.fromkeys(halves["second"], "")),
+        "second.py": "from first import *\n" + answers(**dict.fromkeys(halves["first"], "")),
+        "__init__.py": "",
+    }
+    result = grade(source, "main.py", beside=beside)
+    assert (result.file, losses(result)) == ("main.py", set())
+    assert "8 of 8" in result.notes[0]

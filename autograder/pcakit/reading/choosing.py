@@ -62,7 +62,7 @@ def choose(
     reach = {document: _reach(document, documents) for document in documents}
     best = max(documents, key=lambda d: (reach[d], progress(d), _stem(d) == assignment))
     damaged = [problem for problem in problems.values() if "defines none" not in problem]
-    if damaged and not progress(best):  # an untouched stub must not turn lost work into a zero
+    if damaged and not reach[best]:  # an untouched stub must not turn lost work into a zero
         raise Ungradable("; ".join(damaged[:5]))
     best.neighbours = handed_in_with(best.name, files, config.limits) | dict(beside or {})
     notes = []
@@ -72,7 +72,7 @@ def choose(
             notes.append(f"Hand in {', '.join(beside)} too, as {best.name} imports from there.")
     notes += [f"Passed over {problem}." for problem in [*problems.values()][:5]]
     others = [f"{d.name} ({reach[d]})" for d in documents if d is not best]
-    if others and progress(best):
+    if others and reach[best]:
         notes.append(
             f"Graded {best.name}, with {reach[best]} of {len(exercises)} exercises attempted, "
             f"and not {', '.join(others[:5])}."
