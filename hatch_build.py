@@ -12,6 +12,8 @@ class PackCourse(BuildHookInterface):
         if version == "editable":
             return  # The checkout itself is the course.
         root = Path(self.root)
-        course_files = runpy.run_path(str(root / "autograder/pcakit/layout.py"))["course_files"]
+        course_files = runpy.run_path(str(root / "autograder/pcakit/model/layout.py"))[
+            "course_files"
+        ]
         for path in course_files(root):
             build_data["force_include"][str(root / path)] = f"pcakit/packaged_course/{path}"

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from pcakit.authoring.lessons import lesson_cells, notebook
-from pcakit.course import Course
+from pcakit.model.course import Course
 
 # For each function: its parameters, right bodies, and wrong ones. `{v}` is a name that varies.
 FUNCTIONS = {

@@ -8,10 +8,10 @@ from pathlib import Path
 from cosmic_ray.mutating import mutate_code
 from cosmic_ray.plugins import get_operator, operator_names
 
-from pcakit.course import load_course
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.worker.launcher import open_launcher
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.submission import SubmissionGrader
+from pcakit.model.course import load_course
+from pcakit.sandboxes.launching import open_sandbox
 
 
 def mutants(source: str) -> Iterator[str]:
@@ -23,9 +23,9 @@ def mutants(source: str) -> Iterator[str]:
 
 def main() -> None:
     course = load_course(Path(__file__).parent.parent)
-    with contextlib.closing(open_launcher(course.config.limits, confined=True)) as launcher:
+    with contextlib.closing(open_sandbox(course.config.limits, confined=True)) as sandbox:
         for assignment in course.config.assignments:
-            grader = Grader(Kit(course, assignment, hidden=True), launcher)
+            grader = SubmissionGrader(AssignmentGraders(course, assignment, hidden=True), sandbox)
             source, caught, total = course.solution(assignment).read_text(), 0, 0
             for mutant in mutants(source):
                 [(before, after), *_] = [

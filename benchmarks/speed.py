@@ -19,7 +19,7 @@ import psutil
 from nbclient import NotebookClient
 from peers import run
 
-from pcakit.course import load_course
+from pcakit.model.course import load_course
 
 AUTOGRADE = ("nbgrader", "autograde", "from_scratch")
 NOTEBOOK_TIMER = """

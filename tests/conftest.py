@@ -5,10 +5,10 @@ import signal
 import pytest
 from hypothesis import settings
 
-from pcakit.course import load_course
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.worker.launcher import open_launcher
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.submission import SubmissionGrader
+from pcakit.model.course import load_course
+from pcakit.sandboxes.launching import open_sandbox
 from support import ROOT, pcakit
 
 # Seeded and quick by default. `--hypothesis-profile=long` searches in earnest.
@@ -37,19 +37,19 @@ def course():
 def grade(course):
     """Grades source text or bytes as `pcakit grade` does: confined, with the hidden graders."""
     kits = {}
-    launcher = open_launcher(course.config.limits, confined=True, private=[ROOT])
+    sandbox = open_sandbox(course, confined=True)
 
     def grade(
         source, name="answers.py", assignment="from_scratch", student="ada", only=None, beside=None
     ):
         if assignment not in kits:
-            kits[assignment] = Kit(course, assignment, hidden=True)
+            kits[assignment] = AssignmentGraders(course, assignment, hidden=True)
         given = {name: source} | (beside or {})
         files = {n: text.encode() if isinstance(text, str) else text for n, text in given.items()}
-        grader = Grader(kits[assignment], launcher, secret="test", figures=True)
+        grader = SubmissionGrader(kits[assignment], sandbox, seed="test", figures=True)
         return grader.grade(student, files, only)
 
-    with contextlib.closing(launcher):
+    with contextlib.closing(sandbox):
         yield grade
 
 

@@ -8,7 +8,7 @@ import re
 import zipfile
 
 from pcakit.authoring import lessons
-from pcakit.secret import course_secret
+from pcakit.model.secret import course_secret
 
 _FENCED = re.compile(r"BEGIN SOLUTION\n(.*?)#+ ?END SOLUTION", re.DOTALL)
 _JSON_STRING = re.compile(r'"(?:[^"\\]|\\.)*"')

@@ -7,7 +7,7 @@ import os
 import sys
 from pathlib import Path
 
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
 
 COMMANDS = (
     "init",
@@ -55,7 +55,7 @@ def main(argv: list[str] | None = None) -> int:
         problem = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except KeyboardInterrupt:
         return 130
-    from pcakit.render.text import one_line
+    from pcakit.model.text import one_line
 
     print(f"pcakit: {one_line(problem)}", file=sys.stderr)
     return 2

@@ -8,13 +8,13 @@ from typing import Any
 
 import pcakit
 from pcakit.compare import as_array
-from pcakit.course import Course, find_course
-from pcakit.errors import UsageError
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.live import live_marking
 from pcakit.learner.hints import next_hint
-from pcakit.records import ExerciseResult
+from pcakit.model.course import Course, find_course
+from pcakit.model.errors import UsageError
+from pcakit.model.results import ExerciseResult
 from pcakit.render import html, terminal
-from pcakit.runner.kit import Kit
-from pcakit.runner.live import live_marking
 
 __all__ = ["as_array", "check", "hint", "ready"]
 
@@ -103,5 +103,5 @@ def _course() -> Course:
 
 
 @functools.cache
-def _kit(assignment: str) -> Kit:
-    return Kit(_course(), assignment, hidden=False)
+def _kit(assignment: str) -> AssignmentGraders:
+    return AssignmentGraders(_course(), assignment, hidden=False)

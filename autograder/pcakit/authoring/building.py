@@ -4,10 +4,10 @@ import hashlib
 from pathlib import Path
 
 from pcakit.authoring import lessons, recording
-from pcakit.course import Course
-from pcakit.errors import Ungradable, UsageError
+from pcakit.diagnosis.examples import FILE_NAME
+from pcakit.model.course import Course
+from pcakit.model.errors import Ungradable, UsageError
 from pcakit.reading.choosing import read_document
-from pcakit.runner.recorded import FILE_NAME
 
 
 def stale_files(course: Course, assignment: str) -> dict[Path, str]:

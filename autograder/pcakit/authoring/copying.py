@@ -6,10 +6,10 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from pcakit.config import Limits
-from pcakit.course import Course
-from pcakit.errors import Ungradable, UsageError
-from pcakit.layout import course_files
+from pcakit.model.course import Course
+from pcakit.model.errors import Ungradable, UsageError
+from pcakit.model.layout import course_files
+from pcakit.model.settings import Limits
 from pcakit.reading.cells import read_cells
 
 MANIFEST = ".pcakit-files.json"  # what we last wrote in a folder

@@ -6,9 +6,9 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pcakit.course import Course
-from pcakit.errors import UsageError
-from pcakit.layout import CHECKER
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import CHECKER
 
 _SOLUTION = re.compile(
     r"^([ \t]*)#+ ?BEGIN SOLUTION\b.*?^[ \t]*#+ ?END SOLUTION\b[^\n]*", re.MULTILINE | re.DOTALL

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
-from pcakit.course import Course
-from pcakit.errors import UsageError
-from pcakit.runner.diagnosis import COMMON
-from pcakit.runner.modules import load_file
+from pcakit.diagnosis.named import COMMON
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.importing import load_file
 
 Answer = TypeVar("Answer", bound=Callable[..., Any])
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from pcakit.authoring.mistakes import Example, Mistake, load_mistakes
 from pcakit.compare import Mismatch, as_array, same
-from pcakit.course import Course
-from pcakit.errors import UsageError
-from pcakit.runner.modules import load_file
-from pcakit.runner.recorded import Recorded
-from pcakit.runner.student import Student
+from pcakit.diagnosis.examples import Recorded
+from pcakit.execution.executor import LiveHost
+from pcakit.execution.protocol import Load, StandInResult
+from pcakit.grading.student import Student
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.importing import load_file
+from pcakit.sandboxes.channel import LiveChannel
 from pcakit.wire import Opaque, Table
-from pcakit.worker.channel import LiveChannel
-from pcakit.worker.host import LiveHost
-from pcakit.worker.protocol import Load, StandInResult
 
 
 def record(course: Course, assignment: str) -> dict[str, Any]:

@@ -10,18 +10,15 @@ from typing import Any
 
 from pcakit.authoring.building import stale_files
 from pcakit.authoring.copying import PYTEST_INI, write_generated
-from pcakit.config import Assignment
-from pcakit.course import ENGINE, Course
-from pcakit.errors import UsageError
-from pcakit.layout import CHECKER, CONFIG_FILE, files_under
+from pcakit.model.course import ENGINE, Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import CHECKER, CONFIG_FILE, files_under
+from pcakit.model.settings import Assignment
 
 LEARNER_ENGINE = """
-    __init__.py __main__.py bytecode.py cli.py compare.py config.py course.py deadlines.py
-    errors.py layout.py notebook.py records.py validation.py wire.py
+    __init__.py __main__.py bytecode.py cli.py compare.py config.py notebook.py wire.py
     commands/__init__.py commands/check.py commands/hint.py
-    learner reading runner worker
-    render/__init__.py render/html.py render/status.py render/terminal.py render/text.py
-    render/values.py render/templates/exercises.html
+    model reading execution sandboxes diagnosis grading render learner
 """
 REQUIREMENTS = (
     "jinja2>=3.1",

@@ -10,15 +10,15 @@ import numpy as np
 from pcakit.authoring.building import stale_files
 from pcakit.authoring.lessons import script_text
 from pcakit.authoring.mistakes import Mistake, load_mistakes
-from pcakit.course import Course
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.live import live_marking
+from pcakit.grading.run import ExerciseRun
+from pcakit.grading.submission import SubmissionGrader
 from pcakit.learner.hints import STEPS, load_hints
-from pcakit.records import ExerciseResult
-from pcakit.runner.attempt import Attempt
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.runner.live import live_marking
-from pcakit.worker.confinement import unavailable
-from pcakit.worker.launcher import open_launcher
+from pcakit.model.course import Course
+from pcakit.model.results import ExerciseResult
+from pcakit.sandboxes.confinement import unavailable
+from pcakit.sandboxes.launching import open_sandbox
 
 
 class Proof:
@@ -26,7 +26,7 @@ class Proof:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
-        self.kit = Kit(course, assignment, hidden=True)
+        self.kit = AssignmentGraders(course, assignment, hidden=True)
         self.mistakes = load_mistakes(course, assignment)
         others = sorted((course.hidden(assignment) / "right_answers").glob("*.py"))
         self.right_answers = [course.solution(assignment), *others]
@@ -38,10 +38,9 @@ class Proof:
             if name not in self.kit.settings.exercises or len(steps) != STEPS:
                 yield f"hints.toml: {name} must be an exercise, with {STEPS} hints"
         yield from self._stray_graders()
-        limits = self.course.config.limits
-        launcher = open_launcher(limits, confined=not unavailable(), private=[self.course.root])
-        with contextlib.closing(launcher):
-            grader = Grader(self.kit, launcher)
+        sandbox = open_sandbox(self.course, confined=not unavailable())
+        with contextlib.closing(sandbox):
+            grader = SubmissionGrader(self.kit, sandbox)
             yield from self._stubs(grader)
             for seed in seeds:
                 yield from self._right_answers(grader, str(seed))
@@ -56,14 +55,15 @@ class Proof:
             for path in sorted(folder.parent.glob("test_*.py")):
                 yield f"{folder.parent.name}/{path.name} never runs outside an assignment's folder"
 
-    def _stubs(self, grader: Grader) -> Iterator[str]:
+    def _stubs(self, grader: SubmissionGrader) -> Iterator[str]:
         stubs = script_text(self.course, self.assignment).encode()
         result = grader.grade("stubs", {"stubs.py": stubs})
         if result.score != 0:
             yield f"the untouched stubs score {result.score}, not 0"
 
-    def _right_answers(self, grader: Grader, seed: str) -> Iterator[str]:
+    def _right_answers(self, grader: SubmissionGrader, seed: str) -> Iterator[str]:
         for path in self.right_answers:
+            grader.seed = seed
             result = grader.grade(seed, {path.name: path.read_bytes()})
             if not result.exercises:
                 yield f"{path.name} was not graded: {result.reason}"
@@ -71,15 +71,13 @@ class Proof:
                 # Only the solution has to answer every exercise.
                 left_out = exercise.status == "not_attempted" and path != self.right_answers[0]
                 if exercise.status != "passed" and not left_out:
-                    detail = (
-                        self._grader_error(name, f"{grader.secret}\0{seed}") or exercise.message
-                    )
+                    detail = self._grader_error(name, seed) or exercise.message
                     yield f"{name} in {path.name} is right, but loses marks (seed {seed}): {detail}"
 
     def _grader_error(self, name: str, seed: str) -> str | None:
         """The details that feedback withholds, when the solution itself fails a test."""
         solution = self.kit.live_student(name, getattr(self.kit.reference, name))
-        attempt = Attempt(self.kit.suite, solution, seed)
+        attempt = ExerciseRun(self.kit.suite, solution, seed)
         failures = (run for run in map(attempt.run, attempt.tests) if run.error)
         return next((f"{run.test.item.nodeid} raised {run.error!r}" for run in failures), None)
 
@@ -114,7 +112,7 @@ class Proof:
                 yield f"{label} is a convention, but does not keep most of its marks"
 
     def _fails_a_hidden_test(self, name: str, answer: Callable[..., Any], seed: str) -> bool:
-        attempt = Attempt(self.kit.suite, self.kit.live_student(name, answer), seed)
+        attempt = ExerciseRun(self.kit.suite, self.kit.live_student(name, answer), seed)
         errors = (attempt.run(test).error for test in attempt.tests if test.hidden)
         return isinstance(next(filter(None, errors), None), AssertionError)
 

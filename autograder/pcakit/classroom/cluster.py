@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING
 from pcakit.authoring.copying import write_new
 from pcakit.classroom.pool import Job, Task, as_finished
 from pcakit.classroom.store import engine_digest
-from pcakit.config import Config
-from pcakit.course import Course
-from pcakit.errors import UsageError
-from pcakit.layout import course_files
-from pcakit.records import SubmissionResult
-from pcakit.worker.confinement import unavailable
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import course_files
+from pcakit.model.results import SubmissionResult
+from pcakit.model.settings import Config
+from pcakit.sandboxes.confinement import unavailable
 
 if TYPE_CHECKING:
-    from pcakit.runner.grader import Grader
+    pass
 
 _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 60
@@ -86,7 +86,7 @@ def _same(parcel: Parcel) -> Parcel:
 
 # What follows runs on the workers. A process grades one submission at a time.
 _turn = threading.Lock()
-_graders: dict[str, "Grader"] = {}
+_graders: dict[str, "SubmissionGrader"] = {}
 _cleanup = contextlib.ExitStack()
 
 
@@ -99,7 +99,7 @@ def _grade(parcel: Parcel, student: str, files: dict[str, bytes]) -> SubmissionR
         return _graders[parcel.id].grade(student, files)
 
 
-def _unpack(parcel: Parcel) -> "Grader":
+def _unpack(parcel: Parcel) -> "SubmissionGrader":
     from distributed import get_worker
 
     if parcel.engine != engine_digest():
@@ -113,8 +113,8 @@ def _unpack(parcel: Parcel) -> "Grader":
     ).resolve()
     write_new(root, parcel.files)
     job = Job(Course(root, parcel.config), parcel.assignment, parcel.secret, parcel.confined)
-    launcher = _cleanup.enter_context(contextlib.closing(job.open_launcher()))
-    return job.grader(job.load_kit(), launcher)
+    sandbox = _cleanup.enter_context(contextlib.closing(job.open_sandbox()))
+    return job.grader(job.load_graders(), sandbox)
 
 
 def _release() -> None:

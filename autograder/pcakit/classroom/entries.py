@@ -13,8 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
-from pcakit.config import Limits
-from pcakit.errors import Ungradable, UsageError
+from pcakit.model.errors import Ungradable, UsageError
+from pcakit.model.settings import Limits
 from pcakit.reading.choosing import is_clutter
 
 MAX_ENTRIES = 200_000

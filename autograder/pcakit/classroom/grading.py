@@ -16,8 +16,9 @@ from pcakit.classroom.pool import Job, Task
 from pcakit.classroom.report import render_report
 from pcakit.classroom.sheets import Sheet
 from pcakit.classroom.store import Store, digest, graders_digest, open_store
+from pcakit.model.results import SubmissionResult
+from pcakit.model.scoring import award
 from pcakit.reading.choosing import is_clutter
-from pcakit.records import SubmissionResult, award
 from pcakit.render.html import render_feedback
 
 Engine = Callable[[Job, Iterator[Task]], Iterator[SubmissionResult]]

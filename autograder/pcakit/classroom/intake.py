@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from pcakit.classroom.entries import ZIP_ERRORS, Entry, escapes, zip_entries
 from pcakit.classroom.layouts import Claim, recognize
-from pcakit.config import Config, Limits
-from pcakit.errors import Ungradable, UsageError
+from pcakit.model.errors import Ungradable, UsageError
+from pcakit.model.results import SubmissionResult
+from pcakit.model.settings import Config, Limits
 from pcakit.reading.cells import MAX_CANDIDATES
 from pcakit.reading.choosing import by_promise, is_clutter, likeliest_assignment, may_hold_answers
-from pcakit.records import SubmissionResult
 
 _SAMPLE = 7  # submissions read to tell which assignment a class answers
 _MAX_INNER_ENTRIES = 20_000

@@ -11,7 +11,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from pcakit.classroom.entries import Entry
-from pcakit.errors import Ungradable
+from pcakit.model.errors import Ungradable
 
 _MOODLE = re.compile(
     r"(?P<name>[^/]*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:_?/|_)(?P<file>.+)",

@@ -5,8 +5,9 @@ from datetime import UTC, datetime
 from typing import Any
 
 from pcakit.classroom.intake import Handin
-from pcakit.deadlines import Deadline
-from pcakit.records import SubmissionResult, to_json
+from pcakit.model.deadlines import Deadline
+from pcakit.model.results import SubmissionResult, to_json
+from pcakit.model.scoring import late_penalty
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Mark:
 
     @property
     def late_penalty(self) -> float:
-        return round((self.result.score or 0) * self.late_share, 2)
+        return late_penalty(self.result.score, self.late_share)
 
     @property
     def score(self) -> float | None:

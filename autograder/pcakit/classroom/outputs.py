@@ -14,9 +14,9 @@ from typing import Any
 from pcakit.classroom.intake import Account
 from pcakit.classroom.marks import Mark
 from pcakit.classroom.store import Store
-from pcakit.errors import UsageError
-from pcakit.records import FORMAT
-from pcakit.render.text import one_line
+from pcakit.model.errors import UsageError
+from pcakit.model.results import FORMAT
+from pcakit.model.text import one_line
 
 RESULTS = "results.json"
 _UNSAFE_IN_NAMES = re.compile(r"[^\w @+,.'()-]|^[ .-]|[ .]$")

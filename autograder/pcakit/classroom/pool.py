@@ -14,13 +14,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pcakit.course import Course
-from pcakit.records import SubmissionResult
-from pcakit.worker.launcher import Launcher, open_launcher
+from pcakit.model.course import Course
+from pcakit.model.results import SubmissionResult
+from pcakit.model.secret import hidden_seed
+from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
 if TYPE_CHECKING:
-    from pcakit.runner.grader import Grader
-    from pcakit.runner.kit import Kit
+    from pcakit.grading.graders import AssignmentGraders
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,20 @@ class Job:
     confined: bool
     private: tuple[Path, ...] = ()
 
-    def open_launcher(self) -> Launcher:
-        private = [self.course.root, self.course.state, *self.private]
-        return open_launcher(self.course.config.limits, confined=self.confined, private=private)
+    def open_sandbox(self) -> Sandbox:
+        return open_sandbox(self.course, confined=self.confined, private=self.private)
 
-    def load_kit(self) -> "Kit":
-        from pcakit.runner.kit import Kit
+    def load_graders(self) -> "AssignmentGraders":
+        from pcakit.grading.graders import AssignmentGraders
 
-        return Kit(self.course, self.assignment, hidden=True)
+        return AssignmentGraders(self.course, self.assignment, hidden=True)
 
-    def grader(self, kit: "Kit", launcher: Launcher) -> "Grader":
-        from pcakit.runner.grader import Grader
+    def grader(self, kit: "AssignmentGraders", sandbox: Sandbox) -> "SubmissionGrader":
+        from pcakit.grading.submission import SubmissionGrader
 
-        return Grader(kit, launcher, secret=self.secret, figures=True)
+        return SubmissionGrader(
+            kit, sandbox, seed=hidden_seed(self.secret, self.assignment), figures=True
+        )
 
 
 class Task(NamedTuple):
@@ -104,13 +105,13 @@ def _pool(job: Job, workers: int) -> Iterator[Submit]:
         forks = sys.platform == "linux"
         context = multiprocessing.get_context("fork" if forks else "spawn")
         # The fork servers warm up while the graders load, which then happens once for all.
-        launchers = [
-            cleanup.enter_context(contextlib.closing(job.open_launcher()))
+        sandboxes = [
+            cleanup.enter_context(contextlib.closing(job.open_sandbox()))
             for _ in range(workers * forks)
         ]
-        kit = job.load_kit()
+        kit = job.load_graders()
         gc.freeze()  # or each process's first collection would copy the shared memory
-        inherited = (kit, launchers, context.Value("i", 0)) if forks else ()
+        inherited = (kit, sandboxes, context.Value("i", 0)) if forks else ()
         executor = ProcessPoolExecutor(workers, context, partial(_start, job, *inherited))
         cleanup.callback(executor.shutdown, cancel_futures=True)
 
@@ -130,22 +131,24 @@ def _pool(job: Job, workers: int) -> Iterator[Submit]:
             raise
 
 
-_grader: "Grader"
+_grader: "SubmissionGrader"
 
 
-def _start(job: Job, kit: "Kit | None" = None, launchers: Any = None, count: Any = None) -> None:
+def _start(
+    job: Job, kit: "AssignmentGraders | None" = None, sandboxes: Any = None, count: Any = None
+) -> None:
     global _grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
     if kit is None:
-        _grader = job.grader(job.load_kit(), job.open_launcher())
+        _grader = job.grader(job.load_graders(), job.open_sandbox())
         return
-    from pcakit.worker.lifetime import die_with_parent
+    from pcakit.sandboxes.lifetime import die_with_parent
 
     die_with_parent()
     with count.get_lock():
-        _grader = job.grader(kit, launchers[count.value])
-        if len(launchers) == len(cores := sorted(os.sched_getaffinity(0))):
-            launchers[count.value].share_core(cores[count.value])
+        _grader = job.grader(kit, sandboxes[count.value])
+        if len(sandboxes) == len(cores := sorted(os.sched_getaffinity(0))):
+            sandboxes[count.value].share_core(cores[count.value])
         count.value += 1
 
 

@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 from pcakit.classroom.intake import Account
 from pcakit.classroom.marks import Mark
+from pcakit.model.text import printable
 from pcakit.render.html import environment
-from pcakit.render.text import printable
 
 _BANDS = 10
 

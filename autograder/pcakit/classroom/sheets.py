@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pcakit.classroom.intake import Intake
 from pcakit.classroom.matching import match
-from pcakit.classroom.tables import Table, folded, read_table
+from pcakit.classroom.tables import Spreadsheet, folded, read_table
 from pcakit.classroom.times import time_in_cell
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
 _NUMBER = re.compile(
@@ -32,7 +32,7 @@ class Person:
 
 @dataclass
 class Sheet:
-    table: Table
+    table: Spreadsheet
     column: int
     people: list[Person]
     pairs: dict[str, Person]  # by the student's id in the results
@@ -108,7 +108,7 @@ def read_sheet(path: Path, title: str | None, intake: Intake) -> Sheet:
     )
 
 
-def _canvas(table: Table, title: str | None, assignment: str) -> tuple[int, list[Person]]:
+def _canvas(table: Spreadsheet, title: str | None, assignment: str) -> tuple[int, list[Person]]:
     name, id = table.column("Student") or 0, table.column("ID") or 0
     points = next((row for row in table.rows if folded(row[name]) == "pointspossible"), None)
     if points is None:
@@ -140,7 +140,7 @@ def _canvas(table: Table, title: str | None, assignment: str) -> tuple[int, list
     ]
 
 
-def _moodle(table: Table, title: str | None) -> tuple[int, list[Person]]:
+def _moodle(table: Spreadsheet, title: str | None) -> tuple[int, list[Person]]:
     column = table.column(title or "Grade")
     if column is None:
         raise UsageError(f"{table.path} has no column {title or 'Grade'!r}; name it with --column")

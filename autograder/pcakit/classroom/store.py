@@ -9,21 +9,21 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pcakit.course import ENGINE, Course
-from pcakit.errors import UsageError
-from pcakit.layout import files_under
-from pcakit.records import SubmissionResult, from_json, to_json
+from pcakit.model.course import ENGINE, Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import files_under
+from pcakit.model.results import SubmissionResult, from_json, to_json
 
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "pytest")
 _MARKING_CODE = (
+    "model",
     "reading",
-    "runner",
-    "worker",
-    "render/values.py",
+    "execution",
+    "sandboxes",
+    "diagnosis",
+    "grading",
     "authoring/mistakes.py",
-    "bytecode.py",
     "compare.py",
-    "records.py",
     "wire.py",
 )
 

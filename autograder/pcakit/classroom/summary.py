@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pcakit.classroom.grading import Summary
 from pcakit.classroom.marks import Mark
-from pcakit.render.text import one_line, printable, shorten
+from pcakit.model.text import one_line, printable, shorten
 
 _LISTED = 25
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
 
 MAX_MEGABYTES = 100
 _TITLE_ROWS = 30
@@ -21,7 +21,7 @@ def folded(text: str) -> str:
 
 
 @dataclass
-class Table:
+class Spreadsheet:
     path: Path
     header: list[str]
     rows: list[list[str]]  # each as long as the header, at least
@@ -46,7 +46,7 @@ class Table:
         )
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -> Table:
+def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -> Spreadsheet:
     """`is_header` is given a row's cells, folded. `wanted` describes such a row."""
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise UsageError(f"{path} is larger than the limit of {MAX_MEGABYTES} MB")
@@ -78,7 +78,7 @@ def _table(
     is_header: Callable[[set[str]], bool],
     *,
     spaced: bool,
-) -> Table:
+) -> Spreadsheet:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced)
     rows = [row for row in reader if "".join(row).strip()]
     start = next(
@@ -86,4 +86,4 @@ def _table(
     )
     header = rows[start]
     body = [row + [""] * (len(header) - len(row)) for row in rows[start + 1 :]]
-    return Table(path, header, body, separator, encoding, "\r\n" if "\r\n" in text else "\n")
+    return Spreadsheet(path, header, body, separator, encoding, "\r\n" if "\r\n" in text else "\n")

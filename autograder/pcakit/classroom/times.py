@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from pcakit.classroom.tables import folded, read_table
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
 
 _STUDENT_TITLES = ("student", "student id", "id")
 _TIME_TITLES = ("submitted", "submitted at", "time", "timestamp")

@@ -9,8 +9,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from pcakit.authoring.building import build
-    from pcakit.course import find_course
-    from pcakit.errors import UsageError
+    from pcakit.model.course import find_course
+    from pcakit.model.errors import UsageError
 
     course = find_course(args.course)
     if course.packaged:

@@ -18,8 +18,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pcakit.course import find_course
     from pcakit.learner.checking import open_checker, own_files, what_to_check
+    from pcakit.model.course import find_course
     from pcakit.render.terminal import render, use_colour
 
     course = find_course(args.course)

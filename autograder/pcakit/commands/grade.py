@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -40,8 +40,8 @@ def run(args: Namespace) -> int:
     from pcakit.classroom.sheets import read_sheet
     from pcakit.classroom.summary import render_summary
     from pcakit.classroom.times import read_times
-    from pcakit.course import find_course
-    from pcakit.secret import course_secret
+    from pcakit.model.course import find_course
+    from pcakit.model.secret import course_secret
 
     if args.workers is not None and args.workers < 1:
         raise UsageError("--workers must be 1 or more")
@@ -79,7 +79,7 @@ def run(args: Namespace) -> int:
 
 def _can_confine() -> bool:
     """Returns False only if the instructor agrees to go on without."""
-    from pcakit.worker.confinement import unavailable
+    from pcakit.sandboxes.confinement import unavailable
 
     reason = unavailable()
     if reason is None:

@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from pcakit.adapters.gradescope.packing import write_zip
-    from pcakit.course import find_course
+    from pcakit.model.course import find_course
 
     course = find_course(args.course)
     write_zip(course, args.assignment, args.zip)

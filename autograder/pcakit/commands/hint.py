@@ -8,8 +8,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pcakit.course import find_course
     from pcakit.learner.hints import next_hint
+    from pcakit.model.course import find_course
     from pcakit.render.terminal import wrap
 
     print(wrap(next_hint(find_course(args.course), args.exercise)))

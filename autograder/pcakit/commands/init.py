@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from pcakit.authoring.copying import copy_course
-    from pcakit.course import find_course
+    from pcakit.model.course import find_course
 
     course = find_course(args.course)
     copy_course(course, args.folder)

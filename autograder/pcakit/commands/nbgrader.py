@@ -11,8 +11,8 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from importlib.util import find_spec
 
-    from pcakit.course import find_course
-    from pcakit.errors import UsageError
+    from pcakit.model.course import find_course
+    from pcakit.model.errors import UsageError
 
     found = find_spec("nbgrader")
     if not (found and found.origin):  # a mere folder of that name has no origin

@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from pcakit.authoring.releasing import Release
-    from pcakit.course import find_course
+    from pcakit.model.course import find_course
 
     Release(find_course(args.course)).write(args.folder)
     print(f"The students' copy is in {args.folder}. Its README.md tells them how to start.")

@@ -12,9 +12,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from pcakit.authoring.verifying import Proof
-    from pcakit.course import find_course
-    from pcakit.errors import UsageError
-    from pcakit.render.text import one_line
+    from pcakit.model.course import find_course
+    from pcakit.model.errors import UsageError
+    from pcakit.model.text import one_line
 
     if args.seeds < 1:
         raise UsageError("--seeds must be 1 or more")

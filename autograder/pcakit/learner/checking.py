@@ -5,31 +5,31 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pcakit.course import Course
-from pcakit.errors import Ungradable, UsageError
+from pcakit.model.course import Course
+from pcakit.model.errors import Ungradable, UsageError
+from pcakit.model.results import SubmissionResult
 from pcakit.reading.choosing import choose, likeliest_assignment, progress
 from pcakit.reading.neighbours import on_disk
-from pcakit.records import SubmissionResult
-from pcakit.worker.launcher import Launcher, open_launcher
+from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
 if TYPE_CHECKING:
-    from pcakit.runner.grader import Grader
+    from pcakit.grading.submission import SubmissionGrader
 
 
 class Checker:
-    def __init__(self, course: Course, launcher: Launcher, *, hidden: bool) -> None:
-        self.course, self.launcher, self.hidden = course, launcher, hidden
-        self.graders: dict[str, Grader] = {}
+    def __init__(self, course: Course, sandbox: Sandbox, *, hidden: bool) -> None:
+        self.course, self.sandbox, self.hidden = course, sandbox, hidden
+        self.graders: dict[str, SubmissionGrader] = {}
 
     def check(self, assignment: str, paths: list[Path]) -> SubmissionResult:
         # Imported only now, while the fork server imports NumPy on another core.
-        from pcakit.runner.grader import Grader
-        from pcakit.runner.kit import Kit
+        from pcakit.grading.graders import AssignmentGraders
+        from pcakit.grading.submission import SubmissionGrader
 
         if assignment not in self.graders:
             hidden = self.hidden and self.course.has_hidden(assignment)
-            self.graders[assignment] = Grader(
-                Kit(self.course, assignment, hidden=hidden), self.launcher
+            self.graders[assignment] = SubmissionGrader(
+                AssignmentGraders(self.course, assignment, hidden=hidden), self.sandbox
             )
         files = _read(self.course, paths)
         beside: dict[str, bytes] = {}
@@ -40,8 +40,8 @@ class Checker:
 
 @contextlib.contextmanager
 def open_checker(course: Course, *, hidden: bool) -> Iterator[Checker]:
-    with contextlib.closing(open_launcher(course.config.limits, confined=False)) as launcher:
-        yield Checker(course, launcher, hidden=hidden)
+    with contextlib.closing(open_sandbox(course, confined=False)) as sandbox:
+        yield Checker(course, sandbox, hidden=hidden)
 
 
 def what_to_check(

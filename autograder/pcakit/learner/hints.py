@@ -3,8 +3,8 @@
 import json
 import tomllib
 
-from pcakit.course import Course
-from pcakit.errors import UsageError
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
 
 STEPS = 3
 

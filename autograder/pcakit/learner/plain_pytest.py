@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from pcakit.course import Course, load_course
-from pcakit.errors import UsageError
+from pcakit.grading.suite import MARKER, Fixtures, exercise_of
 from pcakit.learner.checking import Checker, open_checker, what_to_check
-from pcakit.records import SubmissionResult
+from pcakit.model.course import Course, load_course
+from pcakit.model.errors import UsageError
+from pcakit.model.importing import make_importable
+from pcakit.model.results import SubmissionResult
 from pcakit.render.terminal import render_details
-from pcakit.runner.modules import make_importable
-from pcakit.runner.suite import MARKER, Fixtures, exercise_of
 
 
 def add_options(parser: pytest.Parser) -> None:

@@ -8,11 +8,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from pcakit.model.results import ExerciseResult
 from pcakit.reading.cells import Cell
 from pcakit.reading.parsing import Broken, require_few
 from pcakit.reading.slicing import Compiled, Slicer, Step
 from pcakit.reading.statements import IMPORTS, is_stub, root_name, statements_of
-from pcakit.records import ExerciseResult
 
 Program = tuple[bytes, ...]  # marshalled statements, to be run in order
 

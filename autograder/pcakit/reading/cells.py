@@ -8,8 +8,8 @@ import tokenize
 from dataclasses import dataclass
 from typing import Any
 
-from pcakit.config import Limits
-from pcakit.errors import Ungradable
+from pcakit.model.errors import Ungradable
+from pcakit.model.settings import Limits
 
 MAX_CANDIDATES = 50  # files opened for one student
 MAX_CELLS = 5000

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePosixPath
 
-from pcakit.config import Config, Limits
-from pcakit.errors import Ungradable
+from pcakit.model.errors import Ungradable
+from pcakit.model.settings import Config, Limits
 from pcakit.reading.answers import Document
 from pcakit.reading.cells import MAX_CANDIDATES, read_cells
 from pcakit.reading.neighbours import handed_in_with

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from pcakit.config import Limits
+from pcakit.model.settings import Limits
 from pcakit.reading.cells import MAX_CANDIDATES
 
 # Two patterns, as one that starts with a fixed word skips a notebook's images ten times faster.

@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from dataclasses import dataclass
 
-from pcakit.errors import Ungradable
+from pcakit.model.errors import Ungradable
 
 _MAGIC = re.compile(r"([ \t]*+)(?:[%!?]|[\w., ]++=[ \t]*[%!]|[\w.]++\?\??[ \t]*$)")
 _TIMED_LINE = re.compile(r"([ \t]*)%time[ \t]+(\w.*)")

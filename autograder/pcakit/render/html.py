@@ -8,9 +8,9 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup, escape
 
-from pcakit.records import ExerciseResult, SubmissionResult
+from pcakit.model.results import ExerciseResult, SubmissionResult
+from pcakit.model.text import printable
 from pcakit.render.status import has_details, look
-from pcakit.render.text import printable
 
 
 def _prose(text: str) -> Markup:

@@ -1,6 +1,6 @@
 """How each verdict is shown: always a sign and a word, so that colour is never needed."""
 
-from pcakit.records import ExerciseResult
+from pcakit.model.results import ExerciseResult
 
 _LOOKS = {
     "passed": ("✓", "passed", "good"),

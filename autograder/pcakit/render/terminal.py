@@ -6,10 +6,10 @@ import sys
 import textwrap
 from collections.abc import Mapping
 
-from pcakit.layout import CHECKER
-from pcakit.records import Comparison, ExerciseResult, SubmissionResult
+from pcakit.model.layout import CHECKER
+from pcakit.model.results import Comparison, ExerciseResult, SubmissionResult
+from pcakit.model.text import printable
 from pcakit.render.status import has_details, look
-from pcakit.render.text import printable
 
 WIDTH = 78
 _PROGRAM = f"python {CHECKER}" if sys.argv[0].endswith(CHECKER) else "pcakit"

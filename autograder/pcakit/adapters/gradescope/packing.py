@@ -1,16 +1,15 @@
 """Writes the autograder zip."""
 
-import hashlib
 import importlib.metadata
 import io
 import json
 import zipfile
 from pathlib import Path
 
-from pcakit.course import ENGINE, Course
-from pcakit.errors import UsageError
-from pcakit.layout import course_files, files_under
-from pcakit.secret import course_secret
+from pcakit.model.course import ENGINE, Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import course_files, files_under
+from pcakit.model.secret import course_secret, hidden_seed
 
 SETTINGS = "pcakit-gradescope.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -35,7 +34,7 @@ def write_zip(course: Course, assignment: str, target: Path) -> None:
         f"{r}\n" for r in needs if not r.startswith(_NOT_FOR_GRADING)
     ).encode()
     # Derived, so that the course's own secret never leaves this machine.
-    secret = hashlib.sha256(f"{course_secret(course)} gradescope {assignment}".encode()).hexdigest()
+    secret = hidden_seed(course_secret(course), assignment)
     files[SETTINGS] = json.dumps({"assignment": assignment, "secret": secret}).encode()
 
     content = io.BytesIO()

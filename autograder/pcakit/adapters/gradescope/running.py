@@ -10,14 +10,14 @@ from typing import Any
 from pcakit.adapters.gradescope.packing import SETTINGS
 from pcakit.classroom.entries import open_entries
 from pcakit.classroom.intake import Handin
-from pcakit.course import load_course
-from pcakit.records import SubmissionResult
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.submission import SubmissionGrader
+from pcakit.model.course import load_course
+from pcakit.model.results import SubmissionResult
+from pcakit.model.text import printable
 from pcakit.render.terminal import render_exercises
-from pcakit.render.text import printable
-from pcakit.runner.grader import Grader
-from pcakit.runner.kit import Kit
-from pcakit.worker.confinement import unavailable
-from pcakit.worker.launcher import open_launcher
+from pcakit.sandboxes.confinement import unavailable
+from pcakit.sandboxes.launching import open_sandbox
 
 _MEMORY_MB = 256  # with the grader and the libraries, this fits the smallest container's 768
 
@@ -33,13 +33,11 @@ def main(home: Path) -> None:
         handin = Handin(_student(home), entries={entry.name: entry for entry in entries})
         files = handin.read(limits)
     user = "nobody" if unavailable() else None
-    with contextlib.closing(
-        open_launcher(limits, confined=True, private=[course.root], user=user)
-    ) as launcher:
+    with contextlib.closing(open_sandbox(course, confined=True, user=user)) as sandbox:
 
         def grade(*, hidden: bool) -> SubmissionResult:
-            kit = Kit(course, settings["assignment"], hidden=hidden)
-            grader = Grader(kit, launcher, secret=settings["secret"])
+            kit = AssignmentGraders(course, settings["assignment"], hidden=hidden)
+            grader = SubmissionGrader(kit, sandbox, seed=settings["secret"])
             return handin.with_refusals(grader.grade(handin.student, files))
 
         # A run of its own for what is shown at once, so that it can tell nothing of the rest.

@@ -11,9 +11,9 @@ from nbgrader.converters import Autograde, NbGraderException
 from pcakit.adapters.nbgrader.grading import Grading
 from pcakit.adapters.nbgrader.settings import Pcakit
 from pcakit.classroom.pool import Job
-from pcakit.errors import UsageError
-from pcakit.secret import course_secret
-from pcakit.worker import confinement
+from pcakit.model.errors import UsageError
+from pcakit.model.secret import course_secret
+from pcakit.sandboxes import confinement
 
 
 class CourseAutograde(Autograde):
@@ -54,8 +54,8 @@ class CourseAutograde(Autograde):
             self.gradebook = cleanup.enter_context(Gradebook(where.db_url, where.course_id))
         for name in names:
             job = Job(course, name, course_secret(course), settings.confined, (Path(where.root),))
-            launcher = cleanup.enter_context(contextlib.closing(job.open_launcher()))
-            self.gradings[name] = Grading(self, self.gradebook, job, launcher)
+            sandbox = cleanup.enter_context(contextlib.closing(job.open_sandbox()))
+            self.gradings[name] = Grading(self, self.gradebook, job, sandbox)
 
     def _is_asked_for(self, name: str) -> bool:
         wanted = self.coursedir.assignment_id.rstrip("/")

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from nbgrader import api
 
 from pcakit.adapters.nbgrader.source import ANSWER, WRITTEN, points_by_cell
-from pcakit.config import Assignment
-from pcakit.errors import UsageError
+from pcakit.model.errors import UsageError
+from pcakit.model.settings import Assignment
 
 
 class Marksheet:

@@ -17,13 +17,14 @@ from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.adapters.nbgrader.work import Lesson, Work, read_work
 from pcakit.classroom.pool import Job
 from pcakit.classroom.store import digest, graders_digest
-from pcakit.records import SubmissionResult
-from pcakit.render.text import one_line
-from pcakit.worker.launcher import Launcher
+from pcakit.model.results import SubmissionResult
+from pcakit.model.scoring import late_penalty
+from pcakit.model.text import one_line
+from pcakit.sandboxes.launching import Sandbox
 
 
 class Grading:
-    def __init__(self, app: Autograde, gradebook: Gradebook, job: Job, launcher: Launcher) -> None:
+    def __init__(self, app: Autograde, gradebook: Gradebook, job: Job, sandbox: Sandbox) -> None:
         course, name = job.course, job.assignment
         self.app, self.gradebook, self.name = app, gradebook, name
         self.settings, self.limits = course.assignment(name), course.config.limits
@@ -31,7 +32,7 @@ class Grading:
         self.rules = graders, self.settings, course.config.convention_share
         self.sheet = Marksheet(gradebook, name, self.settings)
         self.lesson = Lesson(*(self._folder(s) / f"{name}.ipynb" for s in ("release", "source")))
-        self.grader = job.grader(job.load_kit(), launcher)
+        self.grader = job.grader(job.load_graders(), sandbox)
 
     def is_current(self, student: str) -> bool:
         """Whether this very work has been graded, under the settings as they are now."""
@@ -87,7 +88,7 @@ class Grading:
                 student, submission.timestamp, scores, blank, doubtful=undated or not graded
             )
             share = self.sheet.late_share(notebook.assignment)
-            notebook.late_submission_penalty = round((result.score or 0) * share, 2) or None
+            notebook.late_submission_penalty = late_penalty(result.score, share) or None
             self.gradebook.db.commit()
         finally:
             self.gradebook.db.rollback()  # whatever a failure left

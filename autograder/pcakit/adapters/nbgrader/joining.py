@@ -26,9 +26,9 @@ from pcakit.adapters.nbgrader.settings import folder_of
 from pcakit.adapters.nbgrader.source import source_notebook
 from pcakit.authoring.copying import require_folder, write_generated
 from pcakit.authoring.releasing import Release, refuse_inside_sources
-from pcakit.course import Course
-from pcakit.errors import UsageError
-from pcakit.layout import CHECKER
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import CHECKER
 
 CONFIG = "nbgrader_config.py"
 _DUE_DATES = ".pcakit-due.json"  # those that we set, so that we never clear an instructor's own

@@ -11,9 +11,9 @@ from typing import Any
 
 from pcakit.adapters.nbgrader.source import ANSWER, marking
 from pcakit.adapters.nbgrader.work import Lesson, Work
-from pcakit.records import SubmissionResult
+from pcakit.model.results import SubmissionResult
+from pcakit.model.text import printable, shorten
 from pcakit.render.html import render_exercises
-from pcakit.render.text import printable, shorten
 
 _MAX_TEXT = 50_000  # characters in one cell
 _MAX_OTHERS = 40

@@ -6,9 +6,9 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets import Bool, List, Unicode
 from traitlets.config import Configurable
 
-from pcakit.course import ENGINE, Course, load_course
-from pcakit.errors import UsageError
-from pcakit.layout import CONFIG_FILE
+from pcakit.model.course import ENGINE, Course, load_course
+from pcakit.model.errors import UsageError
+from pcakit.model.layout import CONFIG_FILE
 
 
 class Pcakit(Configurable):

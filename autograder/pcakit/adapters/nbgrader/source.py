@@ -10,9 +10,9 @@ from traitlets.config import Config
 
 from pcakit.authoring import lessons
 from pcakit.authoring.lessons import LessonCell
-from pcakit.config import Assignment
-from pcakit.course import Course
-from pcakit.errors import UsageError
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.settings import Assignment
 
 ANSWER = "-answer"  # after an exercise's name; the name alone is the cell that holds its mark
 WRITTEN = "written-"  # before a number

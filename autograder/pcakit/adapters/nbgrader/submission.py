@@ -9,9 +9,9 @@ from nbgrader.utils import parse_utc
 
 from pcakit.classroom.entries import open_entries
 from pcakit.classroom.intake import Handin
-from pcakit.config import Limits
-from pcakit.errors import Ungradable
-from pcakit.layout import CHECKER
+from pcakit.model.errors import Ungradable
+from pcakit.model.layout import CHECKER
+from pcakit.model.settings import Limits
 from pcakit.reading.choosing import is_clutter
 
 _TIMESTAMP = "timestamp.txt"

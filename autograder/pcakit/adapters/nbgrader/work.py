@@ -12,8 +12,8 @@ from typing import Any
 
 from pcakit.adapters.nbgrader.source import WRITTEN
 from pcakit.authoring.lessons import WRITTEN_STUB
-from pcakit.config import Assignment, Limits
-from pcakit.errors import Ungradable
+from pcakit.model.errors import Ungradable
+from pcakit.model.settings import Assignment, Limits
 from pcakit.reading.answers import Document
 from pcakit.reading.cells import Cell, read_cells
 

@@ -1,0 +1,1 @@
+"""Says what is wrong with an answer, from public examples alone."""

@@ -1,0 +1,185 @@
+"""Names a mistake from what an answer does on the public examples. It never guesses."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pcakit.compare import same
+from pcakit.diagnosis.examples import RecordedExample, RecordedMistake
+from pcakit.grading.student import Student
+
+# Mistakes that any exercise can have: what the code does, then why it matters and where to look.
+COMMON = {
+    "no-return": (
+        "Your function returns nothing (None).",
+        "A value that is only computed or printed never reaches the caller. "
+        "Check that every path through the function ends in a `return`.",
+    ),
+    "mutates-input": (
+        "Your function changes an array that was passed to it.",
+        "The caller still needs its data as it was. Look for `-=`, `/=`, `.sort()` or an "
+        "assignment into an argument, and work on a new array instead. A second name for an "
+        "array is not a copy.",
+    ),
+    "integer-input": (
+        "Your function is right for decimals, but not for the same numbers as integers.",
+        "An integer array cannot hold fractions, so storing them in one cuts them off or "
+        "raises an error. Look at the type of each array that you write into.",
+    ),
+    "ignores-argument": (
+        "Your result does not come from the arguments alone.",
+        "A function is called with many inputs, not only the lesson's. Look for a stored "
+        "answer, or a variable from outside the function used where a parameter belongs.",
+    ),
+    "fixed-size": (
+        "Your code has the size of the lesson's data written into it.",
+        "Other data has other numbers of rows and columns. Look for a fixed number where the "
+        "argument's own shape belongs.",
+    ),
+    "banned-library": (
+        "Your function calls a library that does the exercise for you, so it scores 0.",
+        "The point is to build this step yourself. Using the library elsewhere in your file, "
+        "to compare results, costs nothing.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    message: str
+    advice: str
+    convention: bool = False
+    example: RecordedExample | None = None  # one that shows it
+
+
+def common(mistake: str, detail: str = "", example: RecordedExample | None = None) -> Finding:
+    message, advice = COMMON[mistake]
+    return Finding(mistake, f"{message} {detail}".strip(), advice, example=example)
+
+
+def diagnose(student: Student) -> list[Finding]:
+    """The mistakes in an answer's values, root cause first."""
+    examples = [e for e in student.recorded.examples if e.role in ("plain", "edge")]
+    wrong = [example for example in examples if not student.is_right_on(example)]
+    if not wrong or student.halted:
+        return []
+    plain = [student.try_example(example) for example in examples if example.role == "plain"]
+    if plain and all(not call.error and not call.driver and call.value is None for call in plain):
+        return [common("no-return")]
+    if all(example.role == "edge" for example in wrong):
+        return _edge_findings(student, wrong) or _tied_to_lesson(student, wrong)
+
+    if _always_the_same(student, [example for example in examples if example.role == "plain"]):
+        return [common("ignores-argument", "It is the same for every input.", wrong[0])]
+
+    seen = [student.fingerprint(student.try_example(example)) for example in examples]
+    for mistake in student.recorded.mistakes:
+        for behaviour in mistake.behaviours:
+            agrees = [
+                known is None or same(got, known)
+                for got, known in zip(seen, behaviour, strict=True)
+            ]
+            unexplained = [e for e, agreed in zip(examples, agrees, strict=True) if not agreed]
+            if all(example.role == "edge" for example in unexplained):
+                if mistake.id == "fixed-size":  # unless the size comes from a global variable
+                    return _tied_to_lesson(student, wrong, fixed_size=True)
+                # Only an answer that is otherwise sound gains from hearing of its edge cases.
+                edges = [
+                    e for e in unexplained if mistake.convention and not student.is_right_on(e)
+                ]
+                return [_finding(mistake, wrong[0]), *_edge_findings(student, edges)]
+    for mistake in student.recorded.mistakes:
+        if not mistake.convention and any(
+            _starts_alike(examples, seen, behaviour) for behaviour in mistake.behaviours
+        ):
+            return [_finding(mistake, wrong[0])]
+    return _tied_to_lesson(student, wrong)
+
+
+def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: list[Any]) -> bool:
+    """Whether an answer goes wrong first where a known mistake does, and in the same way.
+
+    A driver reports on many aspects of a plot or a class, and several can be wrong at once.
+    """
+    cases = [
+        (got, known, example.expected)
+        for example, got, known in zip(examples, seen, behaviour, strict=True)
+        if example.role == "plain" and example.driver
+    ]
+    if not cases or not all(isinstance(part, dict) for case in cases for part in case):
+        return False
+    for aspect in cases[0][2]:
+        if not all(same(got.get(aspect), known.get(aspect)) for got, known, _ in cases):
+            return False
+        if not all(same(known.get(aspect), right.get(aspect)) for _, known, right in cases):
+            return True
+    return False
+
+
+def _finding(mistake: RecordedMistake, example: RecordedExample) -> Finding:
+    if not mistake.message:
+        return common(mistake.id, example=example)
+    return Finding(mistake.id, mistake.message, mistake.advice, mistake.convention, example)
+
+
+def _edge_findings(student: Student, wrong: list[RecordedExample]) -> list[Finding]:
+    """Each of these examples differs from an ordinary one in a single way, which it names."""
+    known = {mistake.id: mistake for mistake in student.recorded.mistakes}
+    findings: dict[str, Finding] = {}
+    for example in wrong:
+        if example.reveals in known:
+            findings.setdefault(example.reveals, _finding(known[example.reveals], example))
+        elif example.reveals in COMMON:
+            findings.setdefault(example.reveals, common(example.reveals, example=example))
+    return list(findings.values())
+
+
+def _tied_to_lesson(
+    student: Student, wrong: list[RecordedExample], *, fixed_size: bool = False
+) -> list[Finding]:
+    """Behaviour suggests these two, and the answer's code has to bear it out."""
+    facts = student.facts()
+    by_role = {example.role: example for example in student.recorded.examples}
+    lesson, lookalike = by_role.get("lesson"), by_role.get("lookalike")
+    right_on_lesson = fixed_size or (lesson is not None and student.is_right_on(lesson))
+    right_on_lookalike = fixed_size or (lookalike is not None and student.is_right_on(lookalike))
+
+    if lesson and right_on_lesson and right_on_lookalike:
+        sides = {side for arg in lesson.args if isinstance(arg, np.ndarray) for side in arg.shape}
+        sizes = sides | {side - 1 for side in sides}
+        if written := sizes.intersection(facts["numbers"]):
+            return [common("fixed-size", f"It uses the number {max(written):g}.", wrong[0])]
+
+    plain = [e for e in student.recorded.examples if e.role == "plain"]
+    outside = ", ".join(f"`{name[:40]}`" for name in facts["variables"][:3])
+    unused = ", ".join(f"`{name[:40]}`" for name in facts["unused"][:3])
+    undefined = all(_error_type(student, example) == "NameError" for example in plain)
+    if (
+        (outside and right_on_lesson and any(e.role == "plain" for e in wrong))
+        or (unused and (outside or undefined))
+        or (lookalike and right_on_lesson and not right_on_lookalike and len(wrong) >= len(plain))
+    ):
+        details = [
+            f"It reads {outside} from outside the function." if outside else "",
+            f"It never uses {unused}." if unused else "",
+        ]
+        return [common("ignores-argument", " ".join(details).strip(), wrong[0])]
+    return [common("fixed-size", example=wrong[0])] if fixed_size else []
+
+
+def _error_type(student: Student, example: RecordedExample) -> str | None:
+    error = student.try_example(example).error
+    return error.type if error else None
+
+
+def _always_the_same(student: Student, plain: list[RecordedExample]) -> bool:
+    """Whether one result comes back for every input, and the code has no use for some input."""
+    calls = [student.try_example(example) for example in plain]
+    return (
+        len(calls) > 1
+        and not any(call.error or call.driver for call in calls)
+        and all(same(call.value, calls[0].value) for call in calls[1:])
+        and bool(student.facts()["unused"])
+    )

@@ -1,0 +1,1 @@
+"""Runs the pytest graders on a submission, and produces its result."""

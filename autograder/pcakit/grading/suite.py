@@ -1,0 +1,155 @@
+"""An assignment's pytest graders: collected once, then run again for each submission."""
+
+import hashlib
+import inspect
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pytest
+
+from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
+from pcakit.model.importing import make_importable
+
+if TYPE_CHECKING:
+    from pcakit.grading.student import Student
+
+PUBLIC_SEED = "public"  # so that a check at home sees the same data as grading does
+MARKER = "exercise(name): the function or class that this test grades"
+# We keep the outcomes ourselves, and each of these would add to the cost of every test.
+_UNUSED_PLUGINS = (
+    "cacheprovider capture doctest faulthandler junitxml legacypath logging pastebin "
+    "setuponly setupplan stepwise terminal terminalprogress threadexception unittest "
+    "unraisableexception warnings debugging subtests"
+)
+
+
+@dataclass(frozen=True)
+class GraderTest:
+    item: pytest.Item
+    title: str
+    hidden: bool
+
+
+class Fixtures:
+    """What a grader can ask for."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}  # for the test that is running
+
+    @pytest.fixture
+    def student(self) -> Any:
+        """The submission. `student.f(x)` calls its `f`, in another process."""
+        return self.values.get("student")
+
+    @pytest.fixture
+    def rng(self) -> Any:
+        """A NumPy generator of this test's own; in a hidden test, of this student's own too."""
+        return self.values.get("rng")
+
+    @pytest.fixture
+    def reference(self) -> Any:
+        """The solution, as a module. Only hidden tests can count on it."""
+        return self.values.get("reference")
+
+
+class _Recorder(Fixtures):
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[pytest.Item] = []
+        self.problems: list[str] = []
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.addinivalue_line("markers", MARKER)
+
+    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if isinstance(node, pytest.Collector) and call.excinfo:
+            error = call.excinfo.value.__cause__ or call.excinfo.value
+            self.problems.append(f"{node.path} cannot be loaded: {type(error).__name__}: {error}")
+
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector:
+        # As a package, a folder would have its __init__.py looked up again before every test.
+        return pytest.Dir.from_parent(parent, path=path)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        self.items = session.items
+        return True
+
+
+class Suite:
+    def __init__(self, course: Course, assignment: str, *, hidden: bool) -> None:
+        self.assignment = assignment
+        self.recorder = _Recorder()
+        folders = [course.public(assignment), *([course.hidden(assignment)] if hidden else [])]
+        self._collect(course, [folder for folder in folders if folder.is_dir()])
+        self.tests: dict[str, list[GraderTest]] = {
+            name: [] for name in course.assignment(assignment).exercises
+        }
+        for item in self.recorder.items:
+            name = exercise_of(item)
+            if name not in self.tests:
+                raise UsageError(
+                    f"{item.nodeid} needs @pytest.mark.exercise(...) with an exercise that "
+                    f"course_config.py lists under {assignment}, not {name!r}"
+                )
+            title = (inspect.getdoc(getattr(item, "function", None)) or item.name).splitlines()[0]
+            is_hidden = item.path.is_relative_to(course.hidden(assignment))
+            self.tests[name].append(GraderTest(item, title, is_hidden))
+        for name, tests in self.tests.items():
+            if not tests:
+                raise UsageError(f"the exercise {name} has no grader in {folders[0]}")
+            tests.sort(key=lambda test: test.hidden)
+
+    def _collect(self, course: Course, folders: list[Path]) -> None:
+        if not folders:
+            return
+        make_importable(course)
+        options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
+        options += ["--disable-plugin-autoload", "--noconftest", "--assert=plain"]
+        options += ["--import-mode=importlib", "-c", os.devnull]
+        options += ["--rootdir", str(course.root / "autograder"), *map(str, folders)]
+        # Nobody's personal pytest settings may select or skip a grader.
+        personal = {
+            n: os.environ.pop(n) for n in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if n in os.environ
+        }
+        try:
+            status = pytest.main(options, plugins=[self.recorder])
+        finally:
+            os.environ.update(personal)
+        if status == pytest.ExitCode.INTERRUPTED and not self.recorder.problems:
+            raise KeyboardInterrupt
+        if self.recorder.problems:
+            raise UsageError(self.recorder.problems[0])
+
+    def run(self, test: GraderTest, student: "Student", seed: str) -> BaseException | None:
+        """Runs one test, and returns what it raised."""
+        item: Any = test.item
+        values = self.recorder.values = {"student": student, "reference": student.reference}
+        if "rng" in item.fixturenames:
+            name = "\0".join([seed if test.hidden else PUBLIC_SEED, self.assignment, item.name])
+            values["rng"] = np.random.default_rng(
+                int.from_bytes(hashlib.sha256(name.encode()).digest())
+            )
+        # pytest's three phases, less its reports: a traceback is slow, and full of hidden data.
+        hooks = item.config.hook
+        item._initrequest()  # forgets the last run's fixtures
+        item.funcargs.update(values)  # so pytest sets up only any others
+        try:
+            hooks.pytest_runtest_setup(item=item)
+            hooks.pytest_runtest_call(item=item)
+        except (Exception, pytest.skip.Exception) as error:
+            return error
+        except pytest.fail.Exception as failure:
+            return AssertionError(failure.msg)
+        finally:
+            hooks.pytest_runtest_teardown(item=item, nextitem=None)
+        return None
+
+
+def exercise_of(item: pytest.Item) -> str | None:
+    marker = item.get_closest_marker("exercise")
+    return marker.args[0] if marker and marker.args else None

@@ -1,0 +1,1 @@
+"""The course, its settings, results and scoring. It imports no other layer."""

@@ -1,1 +1,0 @@
-"""Runs the pytest graders on a submission and produces its result record."""

@@ -1,0 +1,45 @@
+"""Libraries set much up on first use. Done once in the fork server, no worker does it again."""
+
+import functools
+import io
+import pickle
+import sys
+from typing import Any
+
+import numpy as np
+
+from pcakit.execution.executor import LiveHost
+from pcakit.execution.protocol import Call, Load
+from pcakit.model.settings import Limits
+
+_EVERYDAY: list[Any] = [np.mean, np.std, np.sum, np.cumsum, np.argsort, np.cov, np.transpose]
+_EVERYDAY += [np.linalg.eig, np.linalg.eigh, np.linalg.svd]
+
+
+def rehearse(limits: Limits) -> None:
+    _rehearse_calls(limits)
+    if "matplotlib.pyplot" in sys.modules:
+        _rehearse_drawing()
+
+
+@functools.cache
+def _rehearse_calls(limits: Limits) -> None:
+    def typical(table: np.ndarray) -> object:
+        return [function(table * 2 - 1) for function in _EVERYDAY]
+
+    host = LiveHost(limits, {"typical": typical})
+    host.handle(Load("typical", {}, frozenset(), ("nothing",), ()))
+    for _ in range(20):
+        host.handle(pickle.loads(pickle.dumps(Call((np.eye(3),), {}))))
+
+
+@functools.cache
+def _rehearse_drawing() -> None:
+    import matplotlib.pyplot as plt
+
+    figure, ax = plt.subplots()
+    for draw in (ax.bar, ax.plot, ax.scatter):
+        draw([1, 2], [3, 4], label="a")
+    ax.legend()
+    figure.savefig(io.BytesIO(), format="png")
+    plt.close(figure)

@@ -1,0 +1,174 @@
+"""What students receive works with its stated requirements alone."""
+
+import ast
+import json
+import shutil
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from nbgrader_support import Classroom, answered, isolated, save
+from pcakit.authoring.releasing import REQUIREMENTS
+from pcakit.model.course import load_course
+from support import ROOT, losses, pcakit, solution
+
+NOTEBOOK = "from_scratch.ipynb"
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("release") / "my course"
+    assert pcakit("release", folder, cwd=ROOT).returncode == 0
+    return folder
+
+
+class Student:
+    """Someone with a new virtual environment, which has never had the full package."""
+
+    def __init__(self, folder):
+        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+        self.programs = folder / "venv/bin"
+        self.env = isolated(folder / "home") | {"PATH": f"{self.programs}:/usr/bin:/bin"}
+        self.env.pop("PYTHONPATH", None)
+
+    def pip(self, *args, cwd):
+        # With the real home, since that is where pip's settings are.
+        command = [self.programs / "python", "-I", "-m", "pip", "--quiet", *args]
+        subprocess.run(command, cwd=cwd, check=True)
+
+    def start(self, command, cwd):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return subprocess.Popen(command.split(), cwd=cwd, env=self.env, **pipes)
+
+    def run(self, command, cwd):
+        with self.start(command, cwd) as process:
+            output, _ = process.communicate(timeout=200)
+        return process.returncode, output
+
+    def outputs(self, notebook):
+        status, log = self.run(f"jupyter execute --inplace {notebook.name}", notebook.parent)
+        assert status == 0, log
+        return json.dumps([c.get("outputs") for c in json.loads(notebook.read_bytes())["cells"]])
+
+    def works_in_a_terminal(self, program, folder, notebook):
+        status, output = self.run(f"{program} check", folder)
+        assert status == 1 and f"{program} hint standardize" in output, output
+        for step in (1, 2):
+            assert f"Hint {step} of 3" in self.run(f"{program} hint project", folder)[1]
+        status, output = self.run("pytest", folder)
+        assert status == 1 and "Not attempted yet" in output, output
+        with self.start(f"{program} check --watch", folder) as watcher:
+            try:
+                assert any("0 of 8 passed" in line for line in watcher.stdout)
+                save(notebook, answered(notebook, solution()))
+                assert any("8 of 8 passed" in line for line in watcher.stdout)
+            finally:
+                watcher.terminate()
+        for command in (f"{program} check", "pytest"):
+            status, output = self.run(command, folder)
+            assert status == 0 and " passed" in output, output
+
+
+@pytest.fixture(scope="module")
+def fetched(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fetched")
+    return Classroom(folder, ROOT, "from_scratch").open().released.parent
+
+
+@pytest.fixture(scope="module")
+def student(tmp_path_factory, fetched):
+    student = Student(tmp_path_factory.mktemp("student"))
+    student.pip("install", "--no-compile", "-r", "requirements.txt", cwd=fetched)
+    assert student.run("python -m pcakit --help", fetched.parent)[0] != 0
+    return student
+
+
+@pytest.mark.installs
+def test_a_fetched_assignment_stands_alone(student, fetched, tmp_path):
+    folder = shutil.copytree(fetched, tmp_path / "from scratch")
+    (tmp_path / "course_config.py").write_text("raise SystemExit('some other course')")
+    student.works_in_a_terminal("python pcakit.pyz", folder, folder / NOTEBOOK)
+    assert student.outputs(folder / NOTEBOOK).count("\\u2713 standardize") >= 1
+
+
+@pytest.mark.installs
+def test_a_hosted_notebook_needs_one_upload_which_may_come_late(student, release, tmp_path):
+    notebook = answered(release / "assignments" / NOTEBOOK, solution())
+    setup = next(c for c in notebook["cells"] if c["id"].startswith("setup"))
+    too_early = (
+        f"try:\n    exec({''.join(setup['source'])!r})\n"
+        "except ImportError as error:\n    print(error)\n"
+        f"import shutil\nshutil.copy({str(release / 'pcakit.pyz')!r}, '.')"
+    )
+    notebook["cells"].insert(0, setup | {"id": "upload", "source": too_early})
+    save(tmp_path / NOTEBOOK, notebook)
+    outputs = student.outputs(tmp_path / NOTEBOOK)
+    assert "Put pcakit.pyz beside this notebook" in outputs
+    assert "\\u2713 pca" in outputs and "is waiting for" not in outputs
+
+
+@pytest.mark.installs
+def test_the_release_stands_alone(student, release, tmp_path):
+    folder = shutil.copytree(release, tmp_path / "my course")
+    for name in load_course(folder).config.assignments:
+        assert "not attempted" in student.outputs(folder / "assignments" / f"{name}.ipynb")
+    student.pip("install", "-r", "requirements.txt", cwd=folder)
+    try:
+        student.works_in_a_terminal("pcakit", folder, folder / "assignments" / NOTEBOOK)
+        assert student.run("pcakit release elsewhere", folder)[0] == 2
+    finally:
+        student.pip("uninstall", "--yes", "pcakit-student", cwd=folder)
+
+
+def test_an_answer_may_use_what_the_setup_cell_imports(release, grade):
+    shares = "def variance_explained(values):\n    return as_array(values) / sum(values)"
+    work = answered(release / "assignments" / NOTEBOOK, solution(), variance_explained=shares)
+    assert losses(grade(json.dumps(work), NOTEBOOK)) == set()
+
+
+def test_the_students_engine_imports_nothing_that_it_lacks(release):
+    engine = release / "autograder"
+    for path in engine.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            module = getattr(node, "module", None) or ""
+            # The known mistakes are loaded only where the hidden graders are.
+            if module.startswith("pcakit.") and module != "pcakit.authoring.mistakes":
+                place = engine / module.replace(".", "/")
+                assert place.is_dir() or place.with_suffix(".py").is_file(), (path, module)
+
+
+def test_the_stated_requirements_are_the_packages_own():
+    ours = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    assert set(REQUIREMENTS) - set(ours) == {"jupyterlab>=4"}
+
+
+def test_the_released_settings_are_the_courses(release, course):
+    assert load_course(release).config == course.config
+
+
+def test_releasing_again_updates_our_files_and_keeps_everyone_elses(own_course, tmp_path):
+    folder, config = tmp_path / "release", own_course / "course_config.py"
+    old = own_course / "autograder/public/old.py"
+    old.write_text("")
+    assert pcakit("release", folder, cwd=own_course).returncode == 0
+    (folder / "assignments/from_scratch.py").write_text("my answers")
+    config.write_text(config.read_text().replace("points=15", "points=16"))
+    old.unlink()
+    assert pcakit("release", folder, cwd=own_course).returncode == 0
+    assert load_course(folder).config == load_course(own_course).config
+    assert not (folder / "autograder/public/old.py").exists()
+    (own_course / "solutions/from_scratch.py").write_text("import math\n" + solution())
+    refusal = pcakit("release", folder, cwd=own_course)
+    assert refusal.returncode == 2 and "from_scratch.py holds someone's own" in refusal.stderr
+    assert (folder / "assignments/from_scratch.py").read_text() == "my answers"
+
+
+@pytest.mark.parametrize("target", [".", "..", "autograder/public/out", "course_config.py", "root"])
+def test_a_folder_that_would_mix_with_the_course_is_refused(own_course, target):
+    save(own_course / "root/nbgrader_config.py", "")
+    before = set(own_course.parent.rglob("*"))
+    refusal = pcakit("release", target, cwd=own_course)
+    assert refusal.returncode == 2 and refusal.stderr.count("\n") == 1
+    assert {p for p in own_course.parent.rglob("*") if "__pycache__" not in p.parts} == before

@@ -1,0 +1,292 @@
+"""From a course site's zip to its grade sheet, filled in."""
+
+import csv
+import io
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pcakit.classroom.intake import Handin, Intake
+from pcakit.classroom.matching import match
+from pcakit.classroom.sheets import read_sheet
+from pcakit.classroom.times import parse_time
+from pcakit.model.deadlines import Deadline, LatePolicy
+from pcakit.model.errors import UsageError
+from support import answers, edit, pcakit, read_results, solution, write_class, write_zip
+
+NINETY = answers(project="")
+CANVAS = [
+    [
+        "Student",
+        "ID",
+        "SIS User ID",
+        "SIS Login ID",
+        "Section",
+        "Essay (8)",
+        "From scratch (9)",
+        "Current Score",
+    ],
+    ["", "", "", "", "", "", "Manual Posting", ""],
+    ["    Points Possible", "", "", "", "", "10.00", "25.00", "(read only)"],
+    ["Núñez, José", "007", "00123", "jn", "A", "7.50", "", "75"],
+    ["Öz, Eda", "1002", "00124", "eo", "A", "", "", ""],
+    ["Absent, Al", "1003", "00125", "aa", "A", "", "", ""],
+    ["Excused, Em", "1004", "00126", "ee", "A", "", "EX", ""],
+    ["Cut, Cy", "1005", "00127", "cc", "A", "", "", ""],
+]
+MOODLE = [
+    [
+        "Identifier",
+        "Full name",
+        "Email address",
+        "Status",
+        "Grade",
+        "Maximum grade",
+        "Grade can be changed",
+        "Last modified (submission)",
+        "Last modified (grade)",
+    ],
+    [
+        "Participant 31",
+        "O'Neil, Zoë",
+        "zoe@example.org",
+        "Submitted",
+        "",
+        "20.00",
+        "Yes",
+        "Monday, 1 March 2027, 4:59 PM",
+        "-",
+    ],
+    [
+        "Participant 032",
+        "Ada King",
+        "ada@example.org",
+        "Submitted",
+        "",
+        "20.00",
+        "Yes",
+        "Tuesday, 2 March 2027, 6:00 PM",
+        "-",
+    ],
+    [
+        "Participant 33",
+        "Ada King",
+        "ada2@example.org",
+        "No submission",
+        "",
+        "20.00",
+        "Yes",
+        "-",
+        "-",
+    ],
+]
+
+
+def as_csv(rows, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(rows)
+    return text.getvalue()
+
+
+def rows_of(data, delimiter=","):
+    return list(csv.reader(io.StringIO(data.decode("utf-8-sig", "replace")), delimiter=delimiter))
+
+
+def with_column(rows, column, cells):
+    return [
+        [*row[:column], cell, *row[column + 1 :]] for row, cell in zip(rows, cells, strict=True)
+    ]
+
+
+def set_deadline(course, deadline):
+    edit(
+        course / "course_config.py",
+        "import Assignment,",
+        "import Deadline, LatePolicy, Assignment,",
+    )
+    edit(
+        course / "course_config.py",
+        '"from_scratch": Assignment(',
+        f'"from_scratch": Assignment(deadline={deadline},',
+    )
+
+
+def test_canvas_zip_to_sheet(own_course):
+    files = {
+        "núñezjosé_007_51_a.py": solution(),
+        "özeda_LATE_1002_52_a.py": NINETY,
+        "ex_1004_53_a.py": NINETY,
+        "cut_1005_54_a.ipynb": "{",
+        "dropped_1999_55_a.py": NINETY,
+    }
+    write_zip(own_course / "submissions.zip", files)
+    (own_course / "marks.csv").write_text(as_csv(CANVAS))
+    finished = pcakit(
+        "grade", "submissions.zip", "--sheet", "marks.csv", "--out", "out", cwd=own_course
+    )
+    cells = ["From scratch (9)", "Manual Posting", "25.00", "25.00", "22.50", "", "EX", ""]
+    assert rows_of((own_course / "out/marks-filled.csv").read_bytes()) == with_column(
+        CANVAS, 6, cells
+    )
+    for line in (
+        "Absent, Al (1003): no submission",
+        "Cut, Cy (1005): not graded",
+        "(1004): excused",
+        "1999: matches no",
+    ):
+        assert line in finished.stdout
+    assert "marks it late" in (own_course / "out/class.html").read_text()
+
+
+def test_moodle_zip_to_sheet_with_a_late_penalty(own_course):
+    set_deadline(own_course, 'Deadline("2027-03-01 17:00", zone="America/Chicago")')
+    files = {
+        "O'Neil, Zoë_31_assignsubmission_file/a.py": NINETY,
+        "Ada King_32_assignsubmission_file/a.py": solution(),
+    }
+    write_zip(own_course / "submissions.zip", files)
+    (own_course / "marks.csv").write_text(as_csv(MOODLE), encoding="utf-8-sig")
+    pcakit("grade", "submissions.zip", "--sheet", "marks.csv", "--out", "out", cwd=own_course)
+    filled = rows_of((own_course / "out/marks-filled.csv").read_bytes())
+    assert filled == with_column(MOODLE, 4, ["Grade", "18.00", "16.00", ""])
+
+
+def filled(tmp_path, data, layout="Canvas", students=("007", "1002"), title=None):
+    (tmp_path / "sheet.csv").write_bytes(data)
+    intake = Intake(layout, "from_scratch", [Handin(student) for student in students], [])
+    return read_sheet(tmp_path / "sheet.csv", title, intake).fill(dict.fromkeys(students, 0.9))[0]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        as_csv(CANVAS).encode("utf-8-sig"),
+        as_csv(CANVAS).encode("cp1252"),
+        as_csv(CANVAS, delimiter="\t").encode("utf-16"),
+        as_csv(CANVAS, lineterminator="\r").encode(),
+        ("sep=,\nMarks, spring\n\n" + as_csv(CANVAS) + ",,,,,,,\n").encode(),
+        as_csv(CANVAS)
+        .replace("007", "7")
+        .replace("1002", "1002.0")
+        .replace("25.00", "25")
+        .encode(),
+        as_csv(CANVAS).upper().encode(),
+    ],
+    ids=["mark", "Windows", "Unicode text", "Mac", "title", "numbers", "capitals"],
+)
+def test_a_sheet_that_has_been_through_excel(tmp_path, data):
+    assert [row[6] for row in rows_of(filled(tmp_path, data))[3:]] == [
+        "22.50",
+        "22.50",
+        "",
+        "EX",
+        "",
+    ]
+
+
+def test_semicolons_and_decimal_commas_are_kept(tmp_path):
+    data = as_csv(CANVAS, delimiter=";").replace(".", ",").encode("cp1252")
+    assert filled(tmp_path, data) == data.replace(b"7,50;;", b"7,50;22,50;").replace(
+        b"eo;A;;;", b"eo;A;;22,50;"
+    )
+
+
+def test_a_plain_folder_is_matched_by_login_or_address(tmp_path):
+    assert rows_of(filled(tmp_path, as_csv(CANVAS).encode(), "plain", ["EO"]))[4][6] == "22.50"
+    assert rows_of(filled(tmp_path, as_csv(MOODLE).encode(), "plain", ["ada"]))[2][4] == "18.00"
+
+
+def test_moodle_in_another_language(tmp_path):
+    data = 'ID,Name,Bewertung,Bestwertung\nTeilnehmer/in31,Zoë,,"50,00"\n'.encode()
+    with pytest.raises(UsageError, match="--column"):
+        filled(tmp_path, data, "Moodle", ["31"])
+    assert rows_of(filled(tmp_path, data, "Moodle", ["31"], "Bewertung"))[1][2] == "45,00"
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (as_csv(CANVAS).replace("From scratch", "Homework"), "Homework"),
+        (as_csv(CANVAS).replace("25.00", '"1,000"'), "maximum"),
+        (as_csv(CANVAS[:1] + CANVAS[3:]), "Points Possible"),
+        (as_csv(MOODLE), "from Moodle"),
+        ("PK\x03\x04", "workbook"),
+        ("", "header"),
+    ],
+    ids=range(6),
+)
+def test_a_doubtful_sheet_names_the_cause(tmp_path, data, cause):
+    with pytest.raises(UsageError, match=cause):
+        filled(tmp_path, data.encode())
+
+
+def test_ids_that_differ_only_in_zeros_are_never_confused():
+    assert match({"007": ["007"], "7": ["7"]}, {"a": ["7"], "b": ["007"]}) == {"007": "b", "7": "a"}
+    assert match({"007": ["007"], "07": ["07"]}, {"a": ["7"]}) == {}
+    assert match({"7": ["7"]}, {"a": ["7"], "b": ["7"]}) == {}
+    assert match({"007": ["007"], "7": ["7"]}, {"a": ["7"], "b": ["7"]}) == {}
+
+
+@pytest.mark.parametrize(
+    "text", ["2027-03-13 17:05", "13/03/2027 17:05", "3/13/27 5:05 PM", "13 March 2027, 17:05"]
+)
+def test_times_as_people_write_them(text):
+    assert parse_time(text) == datetime(2027, 3, 13, 17, 5)
+
+
+@pytest.mark.parametrize(
+    "text", ["01/03/2027 17:05", "2027-03-01", "17:05", "2027-03-01 17:05 XST", "soon: ish"]
+)
+def test_a_time_that_could_mean_two_things_is_refused(text):
+    with pytest.raises(ValueError, match="it"):
+        parse_time(text)
+
+
+@pytest.mark.parametrize(
+    ("options", "field"),
+    [
+        ({"due": "2027-03-01 17:00"}, "no time zone"),
+        ({"due": datetime(2027, 3, 1)}, "no time zone"),
+        ({"due": "2027-03-01", "zone": "UTC"}, "deadline.due"),
+        ({"due": "2027-03-01 17:00", "zone": "Paris"}, "deadline.zone"),
+        ({"due": "2027-03-01 17:00Z", "extensions": {"ada": "2027-03-02 17:00"}}, "ada"),
+    ],
+)
+def test_a_deadline_needs_its_zone(options, field):
+    with pytest.raises(ValueError, match=field):
+        Deadline(**options)
+
+
+@given(st.integers(-5000, 20_000), st.integers(0, 5000))
+def test_later_never_costs_less(minutes, more):
+    deadline = Deadline(
+        "2027-03-27 17:00", "Europe/Paris", LatePolicy(0.2, most=0.5, grace_minutes=10)
+    )
+    moment = datetime(2027, 3, 27, 16, tzinfo=UTC) + timedelta(minutes=minutes)
+    assert deadline.penalty(moment) <= deadline.penalty(moment + timedelta(minutes=more)) <= 0.5
+    assert (deadline.penalty(moment) == 0) == (minutes <= 10)
+
+
+def test_points_deadlines_and_extensions_change_marks_without_running_anything(own_course):
+    write_class(own_course / "class", {"ada.py": solution(), "007.py": solution(), "cy.py": NINETY})
+    (own_course / "times.csv").write_text(
+        "Student;Submitted\nada;2027-03-01 17:00\n7;2027-03-02 17:01\ncy;2027-03-01 16:30 UTC\n"
+    )
+
+    def scores():
+        finished = pcakit("grade", "class", "--times", "times.csv", "--out", "out", cwd=own_course)
+        return finished.stdout, [
+            result["score"] for result in read_results(own_course / "out").values()
+        ]
+
+    assert scores()[1] == [100, 100, 90]
+    set_deadline(
+        own_course,
+        'Deadline("2027-03-01 17:00", "Europe/Paris", extensions={"cy": "2027-03-05 09:00"})',
+    )
+    edit(own_course / "course_config.py", "points=15", "points=25")
+    printed, now = scores()
+    assert now == [88, 110, 100]
+    assert "0 run now" in printed and "007: 100 → 88" in printed
