@@ -7,6 +7,7 @@ import json
 import sqlite3
 import sys
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from pcakit.model.course import ENGINE, Course
@@ -44,24 +45,18 @@ def engine_digest() -> str:
 
 def graders_digest(course: Course, assignment: str, secret: str, *, confined: bool) -> str:
     """Changes with anything but a submission that could change a result. Points cannot."""
-    others = course.config.assignments.keys() - {assignment}
+    config, settings = course.config, course.assignment(assignment)
+    others = config.assignments.keys() - {assignment}
     files = _read(
         course.root, "autograder/public", "autograder/hidden", f"solutions/{assignment}.py"
     )
-    settings = course.assignment(assignment)
-    rules = [(name, e.banned, e.allowed) for name, e in settings.exercises.items()]
+    files = {name: data for name, data in files.items() if not others & {*name.split("/")[2:3]}}
+    # Every setting counts but those named here, so one that is added later is not forgotten.
+    exercises = {name: replace(e, points=1) for name, e in settings.exercises.items()}
+    settings = replace(settings, exercises=exercises, written_points=0, deadline=None)
+    rules = replace(config, assignments={assignment: settings}, convention_share=1)
     return digest(
-        engine_digest(),
-        (
-            assignment,
-            rules,
-            settings.preload,
-            course.config.banned,
-            course.config.limits,
-            secret,
-            confined,
-        ),
-        files={name: data for name, data in files.items() if not others & {*name.split("/")[2:3]}},
+        engine_digest(), rules, secret, confined, files=files | _read(course.root, "data")
     )
 
 

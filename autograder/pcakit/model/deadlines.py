@@ -42,8 +42,12 @@ class Deadline:
 
     def due_for(self, *names: str) -> datetime:
         """When, in UTC, work is due from the student who has any of these names or ids."""
-        extension = next((self.extensions[n] for n in names if n in self.extensions), None)
-        return self._moment("deadline", extension or self.due)
+        extensions = [self.extensions[name] for name in names if name in self.extensions]
+        return max(self._moment("deadline", due) for due in extensions or [self.due])
+
+    def local(self, moment: datetime) -> str:
+        """A time as the class's own clocks showed it, such as "2027-03-01 17:00 CET"."""
+        return f"{moment.astimezone(self.tzinfo):%Y-%m-%d %H:%M %Z}"
 
     def penalty(self, submitted: datetime, *names: str) -> float:
         """The share of the score that is lost by handing in at this time, which has a zone."""
