@@ -10,7 +10,8 @@ import tomllib
 import pytest
 
 from nbgrader_support import Classroom, answered, isolated, save
-from pcakit.authoring.releasing import REQUIREMENTS
+from pcakit.authoring.releasing import requirements
+from pcakit.authoring.shipping import STAFF_LAYERS
 from pcakit.model.course import load_course
 from support import ROOT, losses, pcakit, solution
 
@@ -128,8 +129,13 @@ def test_an_answer_may_use_what_the_setup_cell_imports(release, grade):
     assert losses(grade(json.dumps(work), NOTEBOOK)) == set()
 
 
-def test_the_students_engine_imports_nothing_that_it_lacks(release):
-    engine = release / "autograder"
+def test_the_students_engine_imports_nothing_that_it_lacks(release, tmp_path):
+    shutil.unpack_archive(release / "pcakit.pyz", tmp_path, "zip")
+    engine = tmp_path / "course/autograder"
+    assert [path.name for path in release.glob("autograder/pcakit/**/*.py")] == ["__init__.py"]
+    assert not {"authoring", "classroom", "adapters", "grade.py"} & {
+        p.name for p in engine.rglob("*")
+    }
     for path in engine.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_bytes())):
             module = getattr(node, "module", None) or ""
@@ -139,9 +145,15 @@ def test_the_students_engine_imports_nothing_that_it_lacks(release):
                 assert place.is_dir() or place.with_suffix(".py").is_file(), (path, module)
 
 
-def test_the_stated_requirements_are_the_packages_own():
+def test_the_staffs_layers_are_those_above_the_notebook():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    layers = settings["tool"]["importlinter"]["contracts"][0]["layers"]
+    assert set(STAFF_LAYERS) == set(layers[layers.index("commands") + 1 : layers.index("notebook")])
+
+
+def test_the_stated_requirements_are_the_packages_own(course):
     ours = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert set(REQUIREMENTS) - set(ours) == {"jupyterlab>=4"}
+    assert set(requirements(course.config)) - set(ours) <= {"jupyterlab>=4", "scipy"}
 
 
 def test_the_released_settings_are_the_courses(release, course):

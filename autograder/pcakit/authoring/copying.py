@@ -36,7 +36,7 @@ def write_generated(folder: Path, files: Mapping[Path, bytes], *, prune: bool) -
     `prune` removes the unedited files of an earlier run that are no longer wanted.
     """
     require_folder(folder)
-    before = _read_manifest(folder / MANIFEST)
+    before = read_manifest(folder / MANIFEST)
     after = {path: _digest(path, content) for path, content in files.items()}
     found = {
         path: _digest(path, (folder / path).read_bytes())
@@ -64,7 +64,7 @@ def require_folder(folder: Path) -> None:
         raise UsageError(f"{folder} is a file, not a folder")
 
 
-def _read_manifest(path: Path) -> dict[Path, str]:
+def read_manifest(path: Path) -> dict[Path, str]:
     try:
         return {Path(name): digest for name, digest in json.loads(path.read_bytes()).items()}
     except (FileNotFoundError, ValueError):

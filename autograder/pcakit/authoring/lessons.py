@@ -1,20 +1,26 @@
 """Makes stubs and notebooks from an assignment's solution and lesson."""
 
-import ast
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal
 
+from pcakit.authoring.pictures import embed, pictures_in
+from pcakit.authoring.solutions import (
+    SolutionParts,
+    solution_parts,
+    still_needed,
+    without_fences,
+    without_solutions,
+)
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
-from pcakit.model.layout import CHECKER
+from pcakit.model.layout import CHECKER, data_files
+from pcakit.reading.lesson import WRITTEN_STUB, fingerprints
 
-_SOLUTION = re.compile(
-    r"^([ \t]*)#+ ?BEGIN SOLUTION\b.*?^[ \t]*#+ ?END SOLUTION\b[^\n]*", re.MULTILINE | re.DOTALL
-)
 _EXERCISE = re.compile(r"# exercise: (\w+)")
-_SETUP = f"""\
+FIND_CHECKER = f"""\
 import importlib.util
 import sys
 
@@ -23,7 +29,14 @@ importlib.invalidate_caches()  # it may have been uploaded a moment ago
 if not importlib.util.find_spec("pcakit"):
     raise ImportError("Put {CHECKER} beside this notebook (on Colab, upload it), and run again.")
 from pcakit.notebook import as_array, check, hint, ready"""
-WRITTEN_STUB = "YOUR ANSWER HERE"
+# Both spellings are common, and only `data/` can be made to work beside a notebook on its own.
+_DATA_ABOVE = re.compile(r"""(?<=["'])\.\./(?=data["'/])""")
+_COPY_DATA = """\
+from pcakit.learner.data import copy_data_here
+
+copy_data_here()  # so that data/ is beside this notebook, wherever it runs"""
+_GIVEN = "# This one is given to you: it is not an exercise. Run the cell, and use it as it is."
+_FOLDED = {"cellView": "form", "jupyter": {"source_hidden": True}}  # for Colab, and JupyterLab
 
 
 @dataclass(frozen=True)
@@ -31,99 +44,110 @@ class LessonCell:
     role: Literal["text", "code", "setup", "answer", "check", "written"]
     source: str
     exercise: str = ""
+    tags: tuple[str, ...] = ()
+    pictures: dict[str, Path] = field(default_factory=dict)  # by their addresses in `source`
+
+    @property
+    def folded(self) -> bool:
+        return self.cell_type == "code" and "fold" in self.tags
 
     @property
     def cell_type(self) -> str:
         return "markdown" if self.role in ("text", "written") else "code"
 
 
-def without_solutions(source: str) -> str:
-    return _SOLUTION.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError", source)
-
-
-def _solution_parts(course: Course, assignment: str) -> tuple[str, dict[str, str]]:
-    """What every answer shares, such as imports, and then each exercise's definition."""
-    path = course.solution(assignment)
-    source = path.read_text(encoding="utf-8")
-    try:
-        tree = ast.parse(source)
-    except SyntaxError as error:
-        raise UsageError(f"{path}, line {error.lineno}: {error.msg}") from None
-    lines = source.split("\n")
-    exercises = course.assignment(assignment).exercises
-    shared, answers, end = [], {}, 0
-    for node in tree.body:
-        start, end = end, node.end_lineno or end
-        while end < len(lines) and lines[end].startswith((" ", "\t")):  # the closing fence
-            end += 1
-        text = "\n".join(lines[start:end])
-        name = getattr(node, "name", "")
-        if name in exercises:
-            answers[name] = text.strip()
-        elif not (node is tree.body[0] and ast.get_docstring(tree)):
-            shared.append(text)
-    for name in exercises:
-        if name not in answers:
-            raise UsageError(f"{path} does not define the exercise {name}")
-        stub = without_solutions(answers[name])
-        if stub == answers[name] or re.search("(BEGIN|END) SOLUTION", stub):
-            raise UsageError(
-                f"{path}: {name} needs ### BEGIN SOLUTION and ### END SOLUTION, in pairs"
-            )
-    return "\n".join(shared).strip(), {name: answers[name] for name in exercises}
-
-
 def lesson_cells(course: Course, assignment: str) -> list[LessonCell]:
     """The solved lesson, with its solution fences."""
-    import jupytext
-
-    shared, answers = _solution_parts(course, assignment)
     path = course.lesson(assignment)
-    cells = []
-    for cell in jupytext.reads(path.read_text(encoding="utf-8"), fmt="md").cells:
-        source = cell.source.strip()
-        if cell.cell_type != "code":
-            cells.append(
-                LessonCell(
-                    "written" if "written" in cell.metadata.get("tags", ()) else "text", source
-                )
-            )
-        elif source == "# setup":
-            cells += [LessonCell("setup", _SETUP), LessonCell("code", shared)]
-        elif found := _EXERCISE.fullmatch(source):
-            name = found[1]
-            if name not in answers:
-                raise UsageError(f"{path}: {name} is placed twice, or is not in course_config.py")
-            cells.append(LessonCell("answer", answers.pop(name), name))
-            cells.append(LessonCell("check", f'check("{name}")', name))
+    written, parts, given = _read(course, assignment)
+    unplaced, cells = parts.answers | parts.dropped, []
+    has_data = bool(data_files(course.root, [assignment]))
+    for cell in written:
+        if cell.role == "setup":
+            start = f"{FIND_CHECKER}\n{_COPY_DATA}" if has_data else FIND_CHECKER
+            source = _joined(parts.imports, start, parts.helpers)
+            cells.append(replace(cell, source=source))
+        elif cell.role != "answer":
+            cells.append(cell)
+        elif (name := cell.exercise) not in unplaced:
+            solution = course.solution(assignment).name
+            raise UsageError(f"{path}: {name} is placed twice, or {solution} does not define it")
         else:
-            cells.append(LessonCell("code", source))
-    for name in answers:
+            del unplaced[name]
+            if name in parts.answers:
+                cells.append(LessonCell("answer", parts.answers[name], name))
+                cells.append(LessonCell("check", f'check("{name}")', name))
+            elif name in given:
+                cells.append(LessonCell("code", f"{_GIVEN}\n{given[name]}"))
+    for name in unplaced:
         raise UsageError(f"{path} needs a code cell that says only: # exercise: {name}")
     if not any(cell.role == "setup" for cell in cells):
         raise UsageError(f"{path} needs a code cell that says only: # setup")
-    return cells
+    return [
+        replace(cell, source=_DATA_ABOVE.sub("", cell.source))
+        if has_data and cell.cell_type == "code"
+        else cell
+        for cell in cells
+    ]
+
+
+def dropped_notes(course: Course, assignment: str) -> list[str]:
+    """Tells the author what students get of each exercise that course_config.py leaves out."""
+    _, parts, given = _read(course, assignment)
+    return [
+        f"{name} is dropped from {assignment}. "
+        + (
+            "Other code calls it, so students are given its solution."
+            if name in given
+            else "Nothing calls it, so students get none of it."
+        )
+        for name in parts.dropped
+    ]
+
+
+def _read(
+    course: Course, assignment: str
+) -> tuple[list[LessonCell], SolutionParts, dict[str, str]]:
+    """The lesson's cells as written, the solution, and the dropped exercises that are given."""
+    import jupytext
+
+    path = course.lesson(assignment)
+    cells = []
+    for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:
+        source, tags = cell.source.strip(), tuple(cell.metadata.get("tags", ()))
+        if cell.cell_type != "code":
+            pictures = pictures_in(source, path.parent)
+            role: Any = "written" if "written" in tags else "text"
+            cells.append(LessonCell(role, source, tags=tags, pictures=pictures))
+        elif found := _EXERCISE.fullmatch(source):
+            cells.append(LessonCell("answer", "", found[1]))
+        else:
+            role = "setup" if source == "# setup" else "code"
+            cells.append(LessonCell(role, source, tags=tags))
+    parts = solution_parts(course, assignment, {cell.exercise for cell in cells} - {""})
+    code = "\n".join(cell.source for cell in cells if cell.role == "code")
+    given = {name: without_fences(text) for name, text in still_needed(parts, code).items()}
+    return cells, parts, given
 
 
 def for_students(cells: list[LessonCell]) -> list[LessonCell]:
     return [
-        LessonCell(
-            cell.role,
-            WRITTEN_STUB if cell.role == "written" else without_solutions(cell.source),
-            cell.exercise,
-        )
+        replace(cell, source=WRITTEN_STUB, pictures={})
+        if cell.role == "written"
+        else replace(cell, source=without_solutions(cell.source))
         for cell in cells
     ]
 
 
 def notebook(cells: list[LessonCell]) -> dict[str, Any]:
+    ours = (cell.source for cell in cells if cell.role in ("text", "code", "setup"))
     return {
         "cells": [
             {
                 "cell_type": cell.cell_type,
                 "id": f"{cell.role}-{cell.exercise or number}"[:64],
-                "metadata": {},
-                "source": cell.source.splitlines(keepends=True),
+                "metadata": dict(_FOLDED) if cell.folded else {},
+                "source": embed(cell.source, cell.pictures).splitlines(keepends=True),
             }
             | ({"execution_count": None, "outputs": []} if cell.cell_type == "code" else {})
             for number, cell in enumerate(cells, 1)
@@ -131,6 +155,8 @@ def notebook(cells: list[LessonCell]) -> dict[str, Any]:
         "metadata": {
             "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
             "language_info": {"name": "python"},
+            # Tells the lesson's text from a student's, even after the lesson has been edited.
+            "pcakit": {"lesson": fingerprints(ours)},
         },
         "nbformat": 4,
         "nbformat_minor": 5,
@@ -142,15 +168,21 @@ def notebook_text(cells: list[LessonCell]) -> str:
 
 
 def script_text(course: Course, assignment: str) -> str:
-    shared, answers = _solution_parts(course, assignment)
+    _, parts, given = _read(course, assignment)
     heading = (
         f'"""Your answers to {assignment}. The lesson is in {assignment}.ipynb.\n\n'
         "Replace each `raise NotImplementedError` with your code. Then, in a terminal:\n\n"
         f"    pcakit check assignments/{assignment}.py\n"
-        f"    pcakit hint {next(iter(answers))}\n"
+        f"    pcakit hint {next(iter(parts.answers))}\n"
         '"""'
     )
-    return (
-        without_solutions("\n\n\n".join([f"{heading}\n\n{shared}".strip(), *answers.values()]))
-        + "\n"
-    )
+    definitions = [
+        *(f"# Given to you: this is not an exercise.\n{text}" for text in given.values()),
+        *parts.answers.values(),
+    ]
+    top = _joined(heading, parts.imports, parts.helpers)
+    return without_solutions("\n\n\n".join([top, *definitions])) + "\n"
+
+
+def _joined(*pieces: str) -> str:
+    return "\n\n".join(filter(None, pieces))

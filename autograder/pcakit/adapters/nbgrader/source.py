@@ -10,6 +10,7 @@ from traitlets.config import Config
 
 from pcakit.authoring import lessons
 from pcakit.authoring.lessons import LessonCell
+from pcakit.authoring.solutions import without_solutions
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
 from pcakit.model.settings import Assignment
@@ -79,5 +80,5 @@ def _with_fences(cell: LessonCell, config: Config) -> LessonCell:
         begin, end = hiding.begin_test_delimeter, hiding.end_test_delimeter
         source = f"### {begin}\n{_GUARD}\n### {end}\n{cell.source}"
     else:  # nbgrader clears a written answer itself, and refuses fences in any other cell
-        source = lessons.without_solutions(cell.source)
+        source = without_solutions(cell.source)
     return replace(cell, source=source)

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from pcakit.adapters.nbgrader.source import WRITTEN
-from pcakit.authoring.lessons import WRITTEN_STUB
 from pcakit.model.errors import Ungradable
 from pcakit.model.settings import Assignment, Limits
 from pcakit.reading.answers import Document
 from pcakit.reading.cells import Cell, read_cells
+from pcakit.reading.lesson import WRITTEN_STUB
 
 _MAX_PICTURE_BYTES = 2**19
 

@@ -1,0 +1,1 @@
+"""Takes a corrected release into a student's folder, and keeps their work."""
