@@ -46,9 +46,9 @@ export default function lineUp(container) {
     for (const point of CLOUD) plane.point(point, { opacity: 0.2 });
     plane.line([0, 0], degrees, linedUp(degrees) ? {} : { "stroke-dasharray": "3 5" });
     plane.handle(v, BLUE);
-    plane.arrow(product, ORANGE);
-    plane.arrow(v, BLUE);
-    plane.text(plus(v, times(aside, -0.55)), "v");
+    plane.arrow(product, ORANGE, 6);
+    plane.arrow(v, BLUE, 2.5);
+    plane.text(plus(v, times(aside, -0.6)), "v");
     plane.text(plus(product, times(aside, 0.6)), "Cv");
     mark(degrees);
 

@@ -103,7 +103,7 @@ export function addSlider(parent, name, range, onChange) {
  */
 export function addReadout(parent) {
   // The fixed height keeps the page from jumping under a finger as the words change.
-  const style = "display: block; min-height: 4lh; white-space: pre-line";
+  const style = "display: block; min-height: 4lh; margin: 0.3em 0; white-space: pre-line";
   return addHtml(parent, "output", `${style}; font-variant-numeric: tabular-nums`);
 }
 

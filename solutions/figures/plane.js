@@ -93,9 +93,10 @@ export class Plane {
   /**
    * @param {Point} tip
    * @param {string} colour
+   * @param {number} width
    */
-  arrow(tip, colour) {
-    const look = { stroke: colour, "stroke-width": 3, "stroke-linecap": "round" };
+  arrow(tip, colour, width) {
+    const look = { stroke: colour, "stroke-width": width, "stroke-linecap": "round" };
     this.segment([0, 0], tip, look);
     for (const turn of [-155, 155]) {
       this.segment(tip, plus(tip, times(unitVector(angleOf(tip) + turn), this.reach / 16)), look);

@@ -62,7 +62,7 @@ export default function rebuildDigit(container) {
   const { picture, controls } = addPanels(
     container,
     "Rebuild a digit",
-    "Slide k up from 0. How many components does it take before you can read it?",
+    "Slide k. How many components does it take to read it?",
   );
   const grid = addHtml(picture, "div", "display: grid; grid-template-columns: 1fr 1fr; gap: 0.6em");
   const paintOriginal = addImage(grid, "Original", 16, ["currentColor", "none"]);
@@ -71,7 +71,7 @@ export default function rebuildDigit(container) {
   const paintStep = addImage(grid, "Added by component k", 12, [PINK, BLUE]);
   addHtml(picture, "div", "text-align: center; font-size: 0.9em", "Pink is more ink, and blue is less.");
 
-  const count = addSlider(controls, "Components kept, k", { min: 0, max: 64, value: 2 }, draw);
+  const count = addSlider(controls, "Components kept, k", { min: 0, max: 64, value: 1 }, draw);
   const digit = addSlider(controls, "Digit", { min: 0, max: 9, value: 4 }, draw);
   const readout = addReadout(controls);
   const chart = addHtml(controls, "div");

@@ -47,9 +47,8 @@ export default function wildPoint(container) {
     plane.point(wild, { fill: ORANGE });
 
     const apart = Math.abs(degrees - without);
-    readout.value =
-      `One point in ${points.length} turns the first component by ${Math.min(apart, 180 - apart)}°.\n` +
-      "The dashed line is where it lies without that point.";
+    const turn = Math.min(apart, 180 - apart);
+    readout.value = `One point in ${points.length} turns the first component by ${turn}°.`;
   }
   draw();
 }

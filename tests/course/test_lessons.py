@@ -29,12 +29,19 @@ PRINTED = {
     "from_scratch": [
         "[2.938085 0.920165 0.147742 0.020854] sum: 4.027",
         "shapes: (150, 2) (150, 2)",
+        "axis=0: [11 22 33]",
+        "[7 2 3]",
+        "random directions: 0.025 to 2.929 eigenvalues: 0.021 to 2.938",
+        "using 7 of 8 rows",
+        "pupil PC1 PC2 0 Ada",
     ],
     "interpretation": [
         "[2.938085 0.920165 0.147742 0.020854] percent: [72.96 22.85 3.67 0.52]",
         "[2.930354 0.927404 0.148342 0.020746] percent: [72.77 23.03 3.68 0.52]",
         "{'80%': 2, '90%': 2, '95%': 2, '99%': 3}",
-        "Kaiser keeps 1 and the elbow keeps 1",
+        "Kaiser keeps 1 and the elbow keeps 1 95% of the variance needs 2",
+        "of pure noise, Kaiser keeps 9",
+        "Kaiser: 3 elbow: 1 95%: 10",
         "entries that differ: 3 of 600",
         "raw: PC1 has 99.8%, and leans most on proline",
         "standardized: PC1 has 36.2%",
@@ -42,6 +49,9 @@ PRINTED = {
     ],
     "in_practice": [
         "components with any variance: 19",
+        "C would take 5243 MB",
+        "without C: [81438. 65180. 60706.] 400 × small: [81438. 65180. 60706.]",
+        "chosen: {'pca__n_components': 20}",
         "components for 90% of the variance: 21",
         "noisy images: 16.0",
         "after keeping 15 components: 7.0",
@@ -112,6 +122,29 @@ def test_an_untouched_notebook_runs(assignment):
     cells = execute(COURSE.stubs(assignment)[1].read_text(encoding="utf-8"))
     assert "This cell is waiting for" in printed(cells)
     assert "not attempted" in json.dumps(cells[-1].outputs).lower()
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_a_lesson_names_each_library_and_each_ban(assignment):
+    config = COURSE.config
+    cells = lessons.lesson_cells(COURSE, assignment)
+    text = " ".join(cell.source for cell in cells if cell.role == "text")
+    libraries = {library.name for library in config.libraries} - set(config.banned)
+    may_use = re.search(r"You may use(.*?)\n- ", text, re.DOTALL)[1].lower()
+    assert [name for name in libraries if name not in may_use] == []
+
+    exercises = config.assignments[assignment].exercises.values()
+    bans = [*config.banned, *(ban for exercise in exercises for ban in exercise.banned)]
+    public = {ban.split(".")[-1] for ban in bans if "._" not in ban and ".lapack." not in ban}
+    assert [name for name in public if f"`{name}`" not in text] == []
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_each_prediction_is_answered_out_of_sight(assignment):
+    questions = COURSE.lesson(assignment).read_text(encoding="utf-8").split("**Predict.**")[1:]
+    assert len(questions) >= 3
+    for question in questions:
+        assert re.search('<details>|"predict"', question.split("\n#")[0]), question[:80]
 
 
 @pytest.mark.parametrize("version", IRIS)
