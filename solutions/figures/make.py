@@ -65,7 +65,7 @@ def cloud_panels(
 ) -> tuple[Figure, list[Axes]]:
     figure, panels = plt.subplots(1, count, figsize=(3.2 * count, 3.6), layout="constrained")
     for ax in panels:
-        ax.scatter(*cloud.T, color=colour, s=18, zorder=2)
+        ax.scatter(cloud[:, 0], cloud[:, 1], color=colour, s=18, zorder=2)
         ax.set(xlim=(-reach, reach), ylim=(-reach, reach), xticks=[], yticks=[], aspect="equal")
     return figure, list(panels)
 

@@ -51,7 +51,7 @@ PRINTED = {
         "components with any variance: 19",
         "C would take 5243 MB",
         "without C: [81438. 65180. 60706.] 400 × small: [81438. 65180. 60706.]",
-        "chosen: {'pca__n_components': 20}",
+        "chose k = 20, which gets 97%",
         "components for 90% of the variance: 21",
         "noisy images: 16.0",
         "after keeping 15 components: 7.0",
