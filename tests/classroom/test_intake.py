@@ -4,14 +4,16 @@ import io
 import json
 import zipfile
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from pcakit.classroom.entries import Entry, open_entries
 from pcakit.classroom.intake import take_in
 from pcakit.classroom.outputs import page_names
+from pcakit.model.errors import UsageError
 from support import answers, pcakit, read_results, solution, write_class, write_zip
 
 
@@ -26,7 +28,7 @@ def intake_of(request, course, tmp_path):
                 tmp_path / "class.zip", {wrapper + name: text for name, text in files.items()}
             )
         with open_entries(path, course.config.limits) as entries:
-            return take_in(entries, course.config, "from_scratch", zipped=path.is_file())
+            return take_in(entries, course.config, path, assignment="from_scratch")
 
     return intake_of
 
@@ -47,14 +49,14 @@ def test_canvas(intake_of):
     ]
     intake = intake_of(dict.fromkeys(names, ""))
     assert people(intake) == {
-        "007": ("núñezjosé", ["from_scratch-1.ipynb"]),
+        "007": ("núñezjosé", ["from_scratch-1.ipynb", "from_scratch.ipynb"]),
         "1002": ("team_2", ["a.py"]),
         "1003": ("王伟", ["2027_01_final.py"]),
         "1004": ("r2_d2", ["1_2_hw.py"]),
         "1005": ("typed", ["text.html"]),
     }
     assert [h.student for h in intake.handins if h.flagged_late] == ["1003"]
-    assert sorted(account.status for account in intake.set_aside) == ["not_gradable", "superseded"]
+    assert sorted(account.status for account in intake.set_aside) == ["not_gradable"]
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
@@ -139,7 +141,10 @@ parts = st.sampled_from(
 @given(st.sets(st.lists(parts, min_size=1, max_size=7).map("".join), max_size=6))
 def test_every_entry_is_taken_or_set_aside_once(course, names):
     entries = [Entry(name, 0, io.BytesIO) for name in sorted(names | {"x_1_2_y.py"})]
-    intake = take_in(entries, course.config, "from_scratch", zipped=True)
+    try:
+        intake = take_in(entries, course.config, Path("class.zip"), assignment="from_scratch")
+    except UsageError:
+        reject()
     taken = [entry.name for handin in intake.handins for entry in handin.entries.values()]
     assert sorted(taken + [account.entry for account in intake.set_aside]) == [
         e.name for e in entries

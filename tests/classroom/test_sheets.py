@@ -1,14 +1,13 @@
 """From a course site's zip to its grade sheet, filled in."""
 
-import csv
-import io
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pcakit.classroom.intake import Handin, Intake
+from classroom.downloads import as_csv, intake_of, rows_of
+from pcakit.classroom.filling import Score
 from pcakit.classroom.matching import match
 from pcakit.classroom.sheets import read_sheet
 from pcakit.classroom.times import parse_time
@@ -84,16 +83,6 @@ MOODLE = [
 ]
 
 
-def as_csv(rows, **options):
-    text = io.StringIO()
-    csv.writer(text, **options).writerows(rows)
-    return text.getvalue()
-
-
-def rows_of(data, delimiter=","):
-    return list(csv.reader(io.StringIO(data.decode("utf-8-sig", "replace")), delimiter=delimiter))
-
-
 def with_column(rows, column, cells):
     return [
         [*row[:column], cell, *row[column + 1 :]] for row, cell in zip(rows, cells, strict=True)
@@ -155,8 +144,20 @@ def test_moodle_zip_to_sheet_with_a_late_penalty(own_course):
 
 def filled(tmp_path, data, layout="Canvas", students=("007", "1002"), title=None):
     (tmp_path / "sheet.csv").write_bytes(data)
-    intake = Intake(layout, "from_scratch", [Handin(student) for student in students], [])
-    return read_sheet(tmp_path / "sheet.csv", title, intake).fill(dict.fromkeys(students, 0.9))[0]
+    return fill(tmp_path / "sheet.csv", layout, students, title).data
+
+
+def fill(path, layout="Canvas", students=("007", "1002"), title=None, score=None, **options):
+    forms = {
+        "Canvas": "x_{0}_9{0}_a.py",
+        "Moodle": "Zoë_{}_assignsubmission_file/a.py",
+        "plain": "{}.py",
+    }
+    sheet = read_sheet(path, title)
+    intake = intake_of([forms[layout].format(student) for student in students], roster=sheet.roster)
+    scores = dict.fromkeys(students, score or Score(90))
+    options = {"autograded": 100, "written": 0, "earlier": {}} | options
+    return sheet.grade_column("from_scratch").fill(intake, scores, **options)
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,15 @@ import itertools
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from datetime import datetime
 from pathlib import Path
 
 from pcakit.classroom import outputs
-from pcakit.classroom.intake import Account, Handin, Intake
+from pcakit.classroom.filling import GradeColumn, Score
+from pcakit.classroom.handin import Account, Handin
+from pcakit.classroom.intake import Intake
 from pcakit.classroom.marks import Mark, mark
-from pcakit.classroom.matching import match
 from pcakit.classroom.pool import Job, Task
 from pcakit.classroom.report import render_report
-from pcakit.classroom.sheets import Sheet
 from pcakit.classroom.store import Store, digest, graders_digest, open_store
 from pcakit.model.results import SubmissionResult
 from pcakit.model.scoring import award
@@ -35,19 +34,13 @@ class Summary:
     left_out: list[str] = field(default_factory=list)
 
 
-def add_times(intake: Intake, times: dict[str, datetime]) -> list[str]:
-    """Gives hand-ins their times, and returns the names that fit no one."""
-    pairs = match(
-        {h.student: [h.student, h.name] for h in intake.handins}, {key: [key] for key in times}
-    )
-    for handin in intake.handins:
-        if handin.student in pairs:
-            handin.submitted = times[pairs[handin.student]]
-    return sorted(times.keys() - pairs.values())
-
-
 def grade_class(
-    job: Job, intake: Intake, out: Path, engine: Engine, sheet: Sheet | None, notices: list[str]
+    job: Job,
+    intake: Intake,
+    out: Path,
+    engine: Engine,
+    sheet: GradeColumn | None,
+    notices: list[str],
 ) -> Summary:
     earlier = outputs.earlier_scores(out, job.assignment)
     settings = job.course.assignment(job.assignment)
@@ -68,10 +61,16 @@ def grade_class(
             summary = Summary(marks, regraded, earlier, unclaimed, notices + _notices(job, marks))
             exercises = list(settings.exercises)
             if sheet:
-                shares = {m.student: m.score and m.score / m.result.max_score for m in marks}
-                filled, summary.left_out = sheet.fill(shares)
-                summary.filled_sheet = out / f"{sheet.table.path.stem}-filled.csv"
-                staging.add(summary.filled_sheet.name, filled)
+                scores = {m.student: Score(m.score) for m in marks if m.score is not None}
+                filled = sheet.fill(
+                    intake,
+                    scores,
+                    autograded=settings.points,
+                    written=settings.written_points,
+                    earlier={},
+                )
+                summary.left_out, summary.filled_sheet = filled.left_alone, out / filled.name
+                staging.add(filled.name, filled.data)
             staging.add("grades.csv", outputs.grades_csv(marks, exercises))
             report = render_report(job.assignment, exercises, marks, unclaimed, summary.notices)
             staging.add("class.html", report.encode())

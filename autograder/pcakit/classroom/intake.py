@@ -1,109 +1,27 @@
-"""Sorts entries into one whole attempt for each student, and accounts for all the rest."""
+"""Sorts a download into one whole attempt for each student, and accounts for all the rest."""
 
-import io
-import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import Literal, NamedTuple
+from functools import cached_property
+from pathlib import Path
 
-from pcakit.classroom.entries import ZIP_ERRORS, Entry, escapes, zip_entries
-from pcakit.classroom.layouts import Claim, recognize
+from pcakit.classroom.entries import Entry, escapes, is_junk
+from pcakit.classroom.handin import Account, Handin
+from pcakit.classroom.handouts import RECEIPTS
+from pcakit.classroom.layouts import Recognizer, choose_assignment
+from pcakit.classroom.matching import Index, match
+from pcakit.classroom.roster import Person, Roster
+from pcakit.classroom.sites import Claim, Download
+from pcakit.classroom.sites.moodle import feedback_folder
+from pcakit.classroom.times import parse_time
 from pcakit.model.errors import Ungradable, UsageError
-from pcakit.model.results import SubmissionResult
-from pcakit.model.settings import Config, Limits
-from pcakit.reading.cells import MAX_CANDIDATES
-from pcakit.reading.choosing import by_promise, is_clutter, likeliest_assignment, may_hold_answers
+from pcakit.model.settings import Config
+from pcakit.reading.choosing import likeliest_assignment
 
 _SAMPLE = 7  # submissions read to tell which assignment a class answers
-_MAX_INNER_ENTRIES = 20_000
-
-
-class Account(NamedTuple):
-    """What became of one entry."""
-
-    entry: str
-    student: str | None
-    status: Literal["graded", "superseded", "not_gradable"]
-    reason: str
-
-
-@dataclass
-class Handin:
-    """The one attempt of a student's that counts."""
-
-    student: str
-    name: str = ""
-    entries: dict[str, Entry] = field(default_factory=dict)  # by their names within the attempt
-    submitted: datetime | None = None
-    flagged_late: bool = False
-    refused: dict[str, str] = field(default_factory=dict)  # filled in by `read`
-
-    def read(self, limits: Limits) -> dict[str, bytes]:
-        """The files that may hold answers, from inside the student's own zips too."""
-        files: dict[str, bytes] = {}
-        room = 2 * limits.submission_mb * 2**20
-        for name, entry in self._candidates(limits):
-            try:
-                if entry.refusal:
-                    raise Ungradable(entry.refusal)
-                if entry.size > room or len(files) == MAX_CANDIDATES:
-                    raise Ungradable("the student's other files already reach the limit")
-                files[name] = entry.read()
-                room -= entry.size
-            except Ungradable as problem:
-                self.refused[name] = str(problem)
-        return files
-
-    def _candidates(self, limits: Limits) -> Iterator[tuple[str, Entry]]:
-        zips = [name for name in self.entries if name.lower().endswith(".zip")][:3]
-        for name in by_promise(name for name in self.entries if may_hold_answers(name)):
-            yield name, self.entries[name]
-        for name in zips:
-            try:
-                if self.entries[name].refusal:
-                    raise Ungradable(self.entries[name].refusal)
-                archive = zipfile.ZipFile(io.BytesIO(self.entries[name].read()))
-                if len(archive.filelist) > _MAX_INNER_ENTRIES:
-                    raise Ungradable(f"it holds more than the limit of {_MAX_INNER_ENTRIES} files")
-                inner = {entry.name: entry for entry in zip_entries(archive, limits)}
-            except (Ungradable, *ZIP_ERRORS) as problem:
-                self.refused[name] = str(problem)
-                continue
-            for part in by_promise(p for p in inner if may_hold_answers(p) or escapes(p)):
-                yield f"{name}/{part}", inner[part]
-
-    def with_refusals(self, result: SubmissionResult) -> SubmissionResult:
-        refusals = [f"{name}: {reason}" for name, reason in list(self.refused.items())[:5]]
-        if not refusals or result.status == "grader_error":
-            return result
-        # The work may be in the file that was refused, so finding none elsewhere is no zero.
-        if all(exercise.status == "not_attempted" for exercise in result.exercises.values()):
-            return replace(
-                result,
-                status="ungradable",
-                score=None,
-                exercises={},
-                file="",
-                reason="; ".join(refusals),
-            )
-        return replace(result, notes=[*result.notes, *(f"Passed over {why}." for why in refusals)])
-
-    def accounts(self, result: SubmissionResult) -> Iterator[Account]:
-        for name, entry in self.entries.items():
-            if result.status == "graded" and f"{result.file}/".startswith(f"{name}/"):
-                yield Account(entry.name, self.student, "graded", "")
-            elif refusal := entry.refusal or self.refused.get(name):
-                yield Account(entry.name, self.student, "not_gradable", refusal)
-            elif not (may_hold_answers(name) or name.lower().endswith(".zip")):
-                yield Account(
-                    entry.name, self.student, "not_gradable", "it is not a notebook or a script"
-                )
-            elif result.status == "graded":
-                yield Account(entry.name, self.student, "superseded", f"{result.file} was chosen")
-            else:
-                yield Account(entry.name, self.student, "not_gradable", result.reason)
+_SOURCES = {"plain": "a file or folder for each student", "nbgrader": "nbgrader's submitted folder"}
 
 
 @dataclass
@@ -112,83 +30,219 @@ class Intake:
     assignment: str
     handins: list[Handin]
     set_aside: list[Account]
+    roster: Roster | None = None
+    anonymous: bool = False
+    notices: list[str] = field(default_factory=list)  # what needs a person
+
+    @property
+    def understood(self) -> str:
+        source = _SOURCES.get(self.layout, f"a {self.layout} download")
+        teams = [handin for handin in self.handins if handin.is_team]
+        counts = [_count(len(self.handins) - len(teams), "student")] * (teams != self.handins)
+        if teams:
+            members = sum(len(team.members) for team in teams)
+            counts.append(
+                _count(len(teams), "team") + f" of {_count(members, 'student')}" * bool(members)
+            )
+        return f"{source}{', graded anonymously' * self.anonymous}, with {' and '.join(counts)}"
+
+    def find(self, key: str) -> Handin | None:
+        found = self.find_all(key)
+        return found[0] if len(found) == 1 else None
+
+    def find_all(self, key: str) -> list[Handin]:
+        """The hand-in with this id or, failing that, all whose owners go by this key."""
+        exact, ids, keys = self._indexes
+        if key in exact:
+            return [exact[key]]
+        return ids.find(key) or keys.find(key)
+
+    def add(self, key: str, entries: list[Entry]) -> Handin:
+        """Work that came outside the download, which takes the place of any that came in it."""
+        handin = self._owner(key)
+        self.set_aside += [
+            Account(entry.name, handin.student, "superseded", "other work was added for them")
+            for entry in handin.entries.values()
+        ]
+        handin.entries = {entry.name: entry for entry in entries}
+        handin.added, handin.submitted, handin.flagged_late = True, None, False
+        return handin
+
+    def _owner(self, key: str) -> Handin:
+        """The hand-in of whoever an instructor means by `key`: a new one, if they have none."""
+        found = self.find_all(key)
+        people = self.roster.find(key) if self.roster else []
+        is_own_id = key in self._indexes[0]
+        if len(found) > 1 or (len(people) > 1 and not is_own_id):
+            raise UsageError(f"{key} fits several students; use an id")
+        if found:
+            return found[0]
+        if self.roster and not people:
+            raise UsageError(f"{key} is nobody's id, login, address or name in the sheet")
+        handin = Handin(key)
+        if self.roster:
+            [person] = people
+            student = person.id if self.layout == self.roster.site else key
+            handin = Handin(student, person.name, members=[person])
+            if self.layout == "Moodle" and not any(each.is_team for each in self.handins):
+                handin.feedback_folders = [feedback_folder(person.name, person.id)]
+        self.handins.append(handin)
+        self.handins.sort(key=lambda each: each.student)
+        del self._indexes
+        return handin
+
+    @cached_property
+    def _indexes(self) -> tuple[dict[str, Handin], Index[Handin], Index[Handin]]:
+        return (
+            {handin.student: handin for handin in self.handins},
+            Index((handin, [handin.student]) for handin in self.handins),
+            Index((handin, handin.keys) for handin in self.handins),
+        )
 
 
 def take_in(
-    entries: list[Entry], config: Config, assignment: str | None, *, zipped: bool
+    entries: list[Entry],
+    config: Config,
+    source: Path,
+    *,
+    assignment: str | None = None,
+    layout: str | None = None,
+    roster: Roster | None = None,
+    owners: Sequence[str] = (),
 ) -> Intake:
-    usable = [e for e in entries if not escapes(e.name) and not is_clutter(e.name)]
-    layout, claims = recognize(usable, config.assignments, zipped=zipped)
-    if layout == "nbgrader":
-        assignment = assignment or _only_assignment({c.assignment for c in claims.values()}, config)
-    set_aside, by_student = [], defaultdict(list)
+    """`source` is where the entries are from. Each of `owners` is "FILE=STUDENT"."""
+    given = _given_owners(owners, entries)
+    usable = [e for e in entries if not (escapes(e.name) or is_junk(e.name) or e in given)]
+    download = Recognizer(source, config, assignment, roster).read(usable, layout)
+    if not assignment and (found := {c.assignment for c in download.claims.values()} - {""}):
+        assignment = choose_assignment(found, config)
+    intake = Intake(download.layout, "", [], [], roster, download.anonymous, download.notices)
+    by_student = defaultdict(list)
     for entry in entries:
-        claim = claims.get(entry)
+        claim = download.claims.get(entry)
         if claim and claim.assignment in ("", assignment):
             by_student[claim.student].append((entry, claim))
-            continue
-        reason = "it belongs to another assignment" if claim else _why_nobodys(entry)
-        set_aside.append(
-            Account(entry.name, claim.student if claim else None, "not_gradable", reason)
-        )
-    handins = [_last_attempt(own, set_aside) for _, own in sorted(by_student.items())]
-    if not handins:
+        elif entry not in given:
+            reason = "it belongs to another assignment" if claim else _why_nobodys(entry)
+            student = claim.student if claim else None
+            intake.set_aside.append(Account(entry.name, student, "not_gradable", reason))
+    intake.handins = [_last_attempt(own, intake) for _, own in sorted(by_student.items())]
+    _find_members(intake, download)
+    for entry, key in given.items():
+        intake._owner(key).entries[entry.name] = entry
+    if not intake.handins:
         raise UsageError(
             "found no submissions there" + (f" for {assignment}" if assignment else "")
         )
-    return Intake(layout, assignment or _likeliest(handins, config), handins, set_aside)
+    intake.assignment = assignment or _likeliest(intake.handins, config)
+    return intake
+
+
+def _given_owners(owners: Sequence[str], entries: list[Entry]) -> dict[Entry, str]:
+    given: dict[Entry, str] = {}
+    for text in owners:
+        file, _, student = text.rpartition("=")
+        found = [e for e in entries if f"{e.name}/".startswith(f"{file.rstrip('/')}/")]
+        if not (file and student and found):
+            raise UsageError(
+                f"--owner takes FILE=STUDENT, for a file of the download, not {text!r}"
+            )
+        given |= dict.fromkeys(found, student)
+    return given
 
 
 def _why_nobodys(entry: Entry) -> str:
-    if is_clutter(entry.name):
+    if is_junk(entry.name):
         return "it is a system or editor file"
     return entry.refusal or "its name points to no student"
 
 
-def _last_attempt(own: list[tuple[Entry, Claim]], set_aside: list[Account]) -> Handin:
+def _last_attempt(own: list[tuple[Entry, Claim]], intake: Intake) -> Handin:
     last = max((claim.attempt for _, claim in own if claim.attempt), default=None)
-    handin = Handin(own[0][1].student, max(claim.name for _, claim in own), submitted=last)
-    taken = set()
-    for entry, claim in sorted(own, key=lambda pair: pair[1].version or ("", 0))[::-1]:
-        same_file = claim.version[0] if claim.version else claim.file
-        if claim.attempt != last or same_file in taken:
-            set_aside.append(
-                Account(entry.name, claim.student, "superseded", "there is a later attempt")
-            )
+    student, folder = own[0][1].student, own[0][1].feedback_folder
+    handin = Handin(student, max(claim.name for _, claim in own), submitted=last)
+    handin.feedback_folders = [folder] if folder else []
+    earlier = set()
+
+    def upload_number(pair: tuple[Entry, Claim]) -> int:
+        return int(pair[1].upload.attachment or 0) if pair[1].upload else 0
+
+    for entry, claim in sorted(own, key=upload_number, reverse=True):
+        if claim.attempt != last or claim.file in handin.entries:
+            account = Account(entry.name, student, "superseded", "there is a later attempt")
+            earlier.add(claim.file)
         elif not claim.file:
-            set_aside.append(
-                Account(
-                    entry.name, claim.student, "not_gradable", entry.refusal or "it is a receipt"
-                )
+            account = Account(
+                entry.name, student, "not_gradable", entry.refusal or "it is a receipt"
             )
-        elif claim.assignment and claim.file in ("timestamp.txt", "submission_secret.txt"):
-            set_aside.append(
-                Account(entry.name, claim.student, "not_gradable", "it is nbgrader's own record")
-            )
+        elif claim.assignment and claim.file in RECEIPTS:
+            account = Account(entry.name, student, "not_gradable", "it is nbgrader's own record")
             if claim.file == "timestamp.txt":
                 handin.submitted = _nbgrader_time(entry)
         else:
-            taken.add(same_file)
             handin.entries[claim.file] = entry
             handin.flagged_late |= claim.flagged_late
+            handin.uploads += [claim.upload] if claim.upload else []
+            continue
+        intake.set_aside.append(account)
+    dropped = sorted(f for f in earlier - handin.entries.keys() if f.endswith((".py", ".ipynb")))
+    if dropped:
+        intake.notices.append(
+            f"{handin.name or student}: only the last attempt is graded, "
+            f"and it lacks {', '.join(dropped[:5])} of an earlier one."
+        )
     return handin
 
 
 def _nbgrader_time(entry: Entry) -> datetime | None:
-    from pcakit.classroom.times import parse_time
-
     try:
-        moment = None if entry.refusal else parse_time(entry.read()[:100].decode())
+        moment = parse_time(entry.read()[:100].decode())
     except (Ungradable, ValueError):
         return None
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC)
+    return moment.replace(tzinfo=moment.tzinfo or UTC)
 
 
-def _only_assignment(found: set[str], config: Config) -> str:
-    ours = sorted(found & config.assignments.keys())
-    if len(ours) != 1:
-        raise UsageError(f"that folder holds {', '.join(sorted(found))}: choose with --assignment")
-    return ours[0]
+def _find_members(intake: Intake, download: Download) -> None:
+    """Gives each hand-in the rows of the sheet that get its mark."""
+    roster = intake.roster
+    if download.teams:
+        for handin in intake.handins:
+            handin.is_team, handin.members = True, download.teams[handin.student]
+    elif roster and not download.anonymous:
+        # Another site's numbers mean nothing here, though they may equal someone's.
+        students = {
+            h.student: [h.student] for h in intake.handins if intake.layout != "Brightspace"
+        }
+        rows = {
+            person: [person.id] if intake.layout == roster.site else roster.folder_names(person)
+            for person in roster.people
+        }
+        pairs = match(students, rows)
+        for handin in intake.handins:
+            handin.members = [pairs[handin.student]] if handin.student in pairs else []
+        _share_within_groups(intake, roster)
+
+
+def _share_within_groups(intake: Intake, roster: Roster) -> None:
+    """A member who handed in nothing gets the mark of the one who did."""
+    handed_in = {person: handin for handin in intake.handins for person in handin.members}
+    groups: dict[str, list[Person]] = defaultdict(list)
+    for person in roster.people:
+        if person.group:
+            groups[person.group].append(person)
+    for group, people in groups.items():
+        work = [handed_in[person] for person in people if person in handed_in]
+        others = [person for person in people if person not in handed_in]
+        if len(work) == 1:
+            work[0].is_team = True
+            work[0].members += others
+            if intake.layout == "Moodle":
+                work[0].feedback_folders += [feedback_folder(p.name, p.id) for p in others]
+        elif work and others:
+            intake.notices.append(
+                f"{group} handed in {len(work)} pieces of work, so it is not known which is that "
+                f"of {', '.join(person.label for person in others)}."
+            )
 
 
 def _likeliest(handins: list[Handin], config: Config) -> str:
@@ -204,3 +258,7 @@ def _likeliest(handins: list[Handin], config: Config) -> str:
             f"the work is for both {leaders[0][0]} and {leaders[1][0]}: choose with --assignment"
         )
     return leaders[0][0] if leaders else next(iter(config.assignments))
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

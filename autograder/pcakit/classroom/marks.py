@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from pcakit.classroom.intake import Handin
+from pcakit.classroom.handin import Handin
 from pcakit.model.deadlines import Deadline
 from pcakit.model.results import SubmissionResult, to_json
 from pcakit.model.scoring import late_penalty

@@ -4,19 +4,60 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Row = TypeVar("Row")
 
 
+def folded(text: str) -> str:
+    """The same for any letter case, spacing and punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def same_name(one: str, other: str) -> bool:
+    """Sites write "Ada Ames", "Ames, Ada" and "amesada", so the order of letters cannot count."""
+    return sorted(folded(one)) == sorted(folded(other))
+
+
+def alike_names(one: str, other: str) -> bool:
+    """Whether one name holds a word of the other, as after a marriage or a nickname."""
+
+    def words(name: str) -> list[str]:
+        bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.casefold()))
+        return re.findall(r"[^\W\d_]{2,}", bare)
+
+    ours, theirs = words(one), words(other)
+    return (
+        same_name(one, other)
+        or bool({*ours} & {*theirs})
+        or any(len(word) > 2 and word in "".join(ours) for word in theirs)
+    )
+
+
 def _as_typed(key: str) -> str:
-    return unicodedata.normalize("NFKC", key).strip().casefold()
+    return " ".join(unicodedata.normalize("NFKC", key).casefold().split())
 
 
 def _after_excel(key: str) -> str:
     """A spreadsheet takes "007" for a number, and saves it as "7" or "7.0"."""
     number = re.fullmatch(r"'?0*(\d+?)(?:[.,]0+)?", _as_typed(key))
     return number[1] if number else _as_typed(key)
+
+
+class Index(Generic[Row]):
+    """Finds rows by a key, as it was typed or else as a spreadsheet leaves it."""
+
+    def __init__(self, rows: Iterable[tuple[Row, Iterable[str]]]) -> None:
+        self._by_key: dict[tuple[object, str], list[Row]] = defaultdict(list)
+        for row, keys in rows:
+            for spelled in {(how, how(key)) for key in keys for how in (_as_typed, _after_excel)}:
+                self._by_key[spelled].append(row)
+
+    def find(self, key: str) -> list[Row]:
+        if not key.strip():
+            return []
+        found = self._by_key.get((_as_typed, _as_typed(key)))
+        return found or self._by_key.get((_after_excel, _after_excel(key)), [])
 
 
 def match(

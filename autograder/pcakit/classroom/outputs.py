@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pcakit.classroom.intake import Account
+from pcakit.classroom.handin import Account
 from pcakit.classroom.marks import Mark
 from pcakit.classroom.store import Store
 from pcakit.model.errors import UsageError

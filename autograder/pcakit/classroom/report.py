@@ -4,7 +4,7 @@ import statistics
 from collections import defaultdict
 from urllib.parse import quote
 
-from pcakit.classroom.intake import Account
+from pcakit.classroom.handin import Account
 from pcakit.classroom.marks import Mark
 from pcakit.model.text import printable
 from pcakit.render.html import environment

@@ -1,89 +1,173 @@
-"""Reads a CSV file as a spreadsheet may have saved it."""
+"""Reads a CSV file or a workbook as a person may have saved it, and writes a changed copy."""
 
 import csv
 import io
 import json
-import re
-import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass
+import warnings
+import zipfile
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
+from pcakit.classroom.matching import folded
 from pcakit.model.errors import UsageError
 
 MAX_MEGABYTES = 100
+_MAX_CELLS = 5_000_000
 _TITLE_ROWS = 30
+# Bytes that are not UTF-8 are written back unchanged, and shown as Excel on Windows meant them.
+_SHOWN = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+
+IsHeader = Callable[[set[str]], bool]  # it is given a row's cells, folded
+Changes = Mapping[tuple[int, int], str | float]  # by row and column
 
 
-def folded(text: str) -> str:
-    """The same for any letter case, spacing and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+class Spreadsheet(ABC):
+    suffix: str
 
-
-@dataclass
-class Spreadsheet:
-    path: Path
-    header: list[str]
-    rows: list[list[str]]  # each as long as the header, at least
-    separator: str
-    encoding: str
-    line_end: str
+    def __init__(self, path: Path, lines: list[tuple[int, list[str]]]) -> None:
+        """`lines` starts with the header, and gives each row with its number in the file."""
+        self.path = path
+        self.header = lines[0][1]
+        body = [(line, row) for line, row in lines[1:] if "".join(row).strip()]
+        self.lines = [line for line, _ in body]
+        self.rows = [row + [""] * (len(self.header) - len(row)) for _, row in body]
 
     def column(self, *titles: str) -> int | None:
         """Where the first of these titles is."""
         found = [folded(title) for title in self.header]
         return next((found.index(folded(t)) for t in titles if folded(t) in found), None)
 
-    def to_bytes(self) -> bytes:
+    @abstractmethod
+    def to_bytes(self, changes: Changes, *, decimal_comma: bool = False) -> bytes: ...
+
+
+class _Csv(Spreadsheet):
+    suffix = ".csv"
+
+    def __init__(
+        self, path: Path, lines: list[tuple[int, list[str]]], encoding: str, **dialect: Any
+    ) -> None:
+        super().__init__(path, lines)
+        self._raw, self._encoding, self._dialect = [self.header, *self.rows], encoding, dialect
+        self.header, *self.rows = (
+            [cell if cell.isascii() else cell.translate(_SHOWN) for cell in row]
+            for row in self._raw
+        )
+
+    def to_bytes(self, changes: Changes, *, decimal_comma: bool = False) -> bytes:
         """As it came, but in a form that course sites take: the header first, no tabs or UTF-16."""
+        header, *rows = (list(row) for row in self._raw)
+        for (row, column), value in changes.items():
+            if not isinstance(value, str):
+                value = f"{value:.2f}".replace(".", "," if decimal_comma else ".")
+            rows[row][column] = value
         text = io.StringIO()
-        separator = ";" if self.separator == ";" else ","
-        csv.writer(text, delimiter=separator, lineterminator=self.line_end).writerows(
-            [self.header, *self.rows]
-        )
-        return text.getvalue().encode(
-            "utf-8" if self.encoding == "utf-8" else "utf-8-sig", "surrogateescape"
-        )
+        csv.writer(text, **self._dialect).writerows([header, *rows])
+        encoding = "utf-8" if self._encoding == "utf-8" else "utf-8-sig"
+        return text.getvalue().encode(encoding, "surrogateescape")
 
 
-def read_table(path: Path, is_header: Callable[[set[str]], bool], wanted: str) -> Spreadsheet:
-    """`is_header` is given a row's cells, folded. `wanted` describes such a row."""
+class _Workbook(Spreadsheet):
+    suffix = ".xlsx"
+
+    def __init__(
+        self, path: Path, lines: list[tuple[int, list[str]]], data: bytes, tab: str
+    ) -> None:
+        super().__init__(path, lines)
+        self._data, self._tab = data, tab
+
+    def to_bytes(self, changes: Changes, *, decimal_comma: bool = False) -> bytes:
+        book, saved = _load(self._data, rich_text=True), io.BytesIO()
+        for (row, column), value in changes.items():
+            book[self._tab].cell(self.lines[row], column + 1).value = value
+        book.save(saved)
+        return saved.getvalue()
+
+
+def read_table(path: Path, is_header: IsHeader, wanted: str) -> Spreadsheet:
+    """`wanted` describes the header, for someone whose file has none."""
     if path.stat().st_size > MAX_MEGABYTES * 2**20:
         raise UsageError(f"{path} is larger than the limit of {MAX_MEGABYTES} MB")
     data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{path} is a workbook; save it as CSV, the form that course sites take")
-    encoding = json.detect_encoding(data)
-    try:
-        # Bytes that are not UTF-8 pass through unchanged; ids, which we match on, are ASCII.
-        text = data.decode(encoding, "surrogateescape")
-        for separator in ",;\t|":
-            reader = csv.reader(
-                io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=False
-            )
-            for _, header in zip(range(_TITLE_ROWS), reader, strict=False):
-                if len(header) > 1 and is_header(set(map(folded, header))):
-                    spaced = all(cell.startswith(" ") for cell in header[1:])
-                    return _table(path, text, separator, encoding, is_header, spaced=spaced)
-    except (csv.Error, UnicodeError) as error:
-        raise UsageError(f"{path} cannot be read as CSV: {error}") from None
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise UsageError(f"{path} is an old or locked workbook; save it as .xlsx or CSV")
+    read = _read_workbook if data.startswith(b"PK\x03\x04") else _read_csv
+    if table := read(path, data, is_header):
+        return table
     raise UsageError(f"{path} has no header row with {wanted}")
 
 
-def _table(
-    path: Path,
-    text: str,
-    separator: str,
-    encoding: str,
-    is_header: Callable[[set[str]], bool],
-    *,
-    spaced: bool,
-) -> Spreadsheet:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=spaced)
-    rows = [row for row in reader if "".join(row).strip()]
-    start = next(
-        n for n, row in enumerate(rows) if len(row) > 1 and is_header(set(map(folded, row)))
-    )
-    header = rows[start]
-    body = [row + [""] * (len(header) - len(row)) for row in rows[start + 1 :]]
-    return Spreadsheet(path, header, body, separator, encoding, "\r\n" if "\r\n" in text else "\n")
+def _header_row(rows: Iterable[list[str]], is_header: IsHeader) -> tuple[int, list[str]] | None:
+    first = enumerate(islice(rows, _TITLE_ROWS))
+    return next(((n, r) for n, r in first if len(r) > 1 and is_header(set(map(folded, r)))), None)
+
+
+def _read_csv(path: Path, data: bytes, is_header: IsHeader) -> Spreadsheet | None:
+    encoding = json.detect_encoding(data)
+    try:
+        text = data.decode(encoding, "surrogateescape")
+        for separator in ",;\t|":
+            reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
+            if found := _header_row(reader, is_header):
+                start, header = found
+                reader = csv.reader(
+                    io.StringIO(text, newline=""),
+                    delimiter=separator,
+                    skipinitialspace=all(cell.startswith(" ") for cell in header[1:]),
+                )
+                return _Csv(
+                    path,
+                    [(reader.line_num, row) for row in reader][start:],
+                    encoding,
+                    delimiter=";" if separator == ";" else ",",
+                    lineterminator="\r\n" if "\r\n" in text else "\n",
+                )
+    except (csv.Error, UnicodeError) as error:
+        raise UsageError(f"{path} cannot be read as CSV: {error}") from None
+    return None
+
+
+def _read_workbook(path: Path, data: bytes, is_header: IsHeader) -> Spreadsheet | None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_MEGABYTES * 2**20:
+                raise ValueError(f"it unpacks to more than the limit of {MAX_MEGABYTES} MB")
+        typed, computed = _load(data), _load(data, data_only=True)
+    except Exception as error:  # openpyxl has no error of its own for a damaged file
+        raise UsageError(
+            f"{path} cannot be read as a workbook ({error}); save it as .xlsx or CSV"
+        ) from None
+    tables = []
+    for tab in typed.worksheets:
+        if tab.max_row * tab.max_column > _MAX_CELLS:
+            raise UsageError(f"{path}: {tab.title} has more than the limit of {_MAX_CELLS} cells")
+        rows = [
+            [_text(cell, computed[tab.title][cell.coordinate].value) for cell in row]
+            for row in tab.iter_rows(min_row=1, min_col=1)
+        ]
+        if found := _header_row(rows, is_header):
+            tables.append((tab.title, list(enumerate(rows, 1))[found[0] :]))
+    if len(tables) > 1:
+        tabs = ", ".join(title for title, _ in tables)
+        raise UsageError(f"{path} has such a table on several tabs ({tabs}); keep one")
+    return next((_Workbook(path, lines, data, title) for title, lines in tables), None)
+
+
+def _load(data: bytes, **options: bool) -> Any:
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):  # about Excel's extensions, and styles
+        return openpyxl.load_workbook(io.BytesIO(data), **options)
+
+
+def _text(cell: Any, computed: object) -> str:
+    """A formula that was never computed is still not an empty cell."""
+    value = cell.value if computed is None else computed
+    if isinstance(value, datetime) and "h" not in cell.number_format.lower():
+        midnight = value.time() == datetime.min.time()
+        return str(value.date() if midnight else value)
+    return "" if value is None else str(value)

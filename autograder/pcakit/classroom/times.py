@@ -4,9 +4,14 @@ import re
 import warnings
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pcakit.classroom.tables import folded, read_table
+from pcakit.classroom.matching import folded
+from pcakit.classroom.tables import read_table
 from pcakit.model.errors import UsageError
+
+if TYPE_CHECKING:
+    from pcakit.classroom.intake import Intake
 
 _STUDENT_TITLES = ("student", "student id", "id")
 _TIME_TITLES = ("submitted", "submitted at", "time", "timestamp")
@@ -63,3 +68,20 @@ def read_times(path: Path) -> dict[str, datetime]:
         if moment and times.setdefault(student, moment) != moment:
             raise UsageError(f"{path} gives two different times for {student}; keep one")
     return times
+
+
+def add_times(intake: "Intake", times: dict[str, datetime]) -> list[str]:
+    """Gives hand-ins their times, and returns the keys that fit no single one."""
+    strangers = []
+    given: dict[str, str] = {}
+    for key, moment in times.items():
+        if not (handin := intake.find(key)):
+            strangers.append(key)
+            continue
+        first = given.setdefault(handin.student, key)
+        if times[first] != moment:
+            raise UsageError(
+                f"{first} and {key} have different times, but handed in the same work; keep one"
+            )
+        handin.submitted = moment
+    return sorted(strangers)

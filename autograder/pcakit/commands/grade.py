@@ -25,6 +25,9 @@ def configure(parser: ArgumentParser) -> None:
         metavar="CSV",
         help="hand-in times, in the columns student and submitted",
     )
+    add("--layout", metavar="NAME", help="default: told from the files' names")
+    add("--groups", type=Path, metavar="FILE", help="who is in which group")
+    add("--owner", action="append", default=[], metavar="FILE=STUDENT", help="whose a file is")
     add("--workers", type=int, metavar="N", help="default: one for each core")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
     add("--unconfined", action="store_true", help="run student code with all of your own rights")
@@ -34,12 +37,12 @@ def run(args: Namespace) -> int:
     from functools import partial
 
     from pcakit.classroom.entries import open_entries
-    from pcakit.classroom.grading import Engine, add_times, grade_class
+    from pcakit.classroom.grading import Engine, grade_class
     from pcakit.classroom.intake import take_in
     from pcakit.classroom.pool import Job, grade_locally, usable_cores
     from pcakit.classroom.sheets import read_sheet
     from pcakit.classroom.summary import render_summary
-    from pcakit.classroom.times import read_times
+    from pcakit.classroom.times import add_times, read_times
     from pcakit.model.course import find_course
     from pcakit.model.secret import course_secret
 
@@ -49,14 +52,23 @@ def run(args: Namespace) -> int:
     if args.assignment:
         course.assignment(args.assignment)
     with open_entries(args.path, course.config.limits, skip=args.out or Path("graded")) as entries:
-        intake = take_in(entries, course.config, args.assignment, zipped=not args.path.is_dir())
+        sheet = read_sheet(args.sheet, args.column, args.groups) if args.sheet else None
+        intake = take_in(
+            entries,
+            course.config,
+            args.path,
+            assignment=args.assignment,
+            layout=args.layout,
+            roster=sheet.roster if sheet else None,
+            owners=args.owner,
+        )
         if not course.has_hidden(intake.assignment):
             raise UsageError(
                 f"{course.root} has no solution or no hidden graders for {intake.assignment}"
             )
-        sheet = read_sheet(args.sheet, args.column, intake) if args.sheet else None
+        column = sheet.grade_column(intake.assignment) if sheet else None
         if sheet and not args.times and course.assignment(intake.assignment).deadline:
-            add_times(intake, sheet.times())
+            add_times(intake, sheet.times(intake))
         strangers = add_times(intake, read_times(args.times)) if args.times else []
         notices = (
             [f"These times fit no single student: {', '.join(strangers)}."] if strangers else []
@@ -72,7 +84,7 @@ def run(args: Namespace) -> int:
             from pcakit.classroom.cluster import grade_on_cluster
 
             engine = partial(grade_on_cluster, address=args.scheduler)
-        summary = grade_class(job, intake, out, engine, sheet, notices)
+        summary = grade_class(job, intake, out, engine, column, intake.notices + notices)
     print(render_summary(intake.assignment, summary, out))
     return 0
 

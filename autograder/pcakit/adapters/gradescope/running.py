@@ -9,7 +9,7 @@ from typing import Any
 
 from pcakit.adapters.gradescope.packing import SETTINGS
 from pcakit.classroom.entries import open_entries
-from pcakit.classroom.intake import Handin
+from pcakit.classroom.handin import Handin
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.submission import SubmissionGrader
 from pcakit.model.course import load_course

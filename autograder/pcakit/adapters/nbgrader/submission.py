@@ -8,7 +8,7 @@ from pathlib import Path
 from nbgrader.utils import parse_utc
 
 from pcakit.classroom.entries import open_entries
-from pcakit.classroom.intake import Handin
+from pcakit.classroom.handin import Handin
 from pcakit.model.errors import Ungradable
 from pcakit.model.layout import CHECKER
 from pcakit.model.settings import Limits

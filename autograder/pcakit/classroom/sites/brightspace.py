@@ -1,0 +1,47 @@
+"""Brightspace: `<user id>-<folder id> - <name> - <time>/<file>`, or with ` - ` for the slash."""
+
+import re
+from datetime import datetime
+
+from pcakit.classroom.entries import Entry
+from pcakit.classroom.roster import Roster
+from pcakit.classroom.sites import Claim, Download, Names
+from pcakit.classroom.times import parse_time
+from pcakit.model.errors import UsageError
+
+_NAME = re.compile(
+    r"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) ?- "
+    r"(?P<day>(?:(?! - )[^/])*\d{4}(?:(?! - )[^/])*?),? (?P<hour>\d\d?)[_:h.]?(?P<minute>\d\d)"
+    r"(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?:/| - )(?P<file>.*)",
+    re.DOTALL,
+)
+
+
+def owners(names: Names) -> dict[Entry, str]:
+    return {entry: found["id"] for entry, name in names.items() if (found := _NAME.fullmatch(name))}
+
+
+def read(names: Names, roster: Roster | None) -> Download:
+    claims = {}
+    first: dict[str, re.Match[str]] = {}
+    for entry, name in names.items():
+        if found := _NAME.fullmatch(name):
+            attempt, other = _moment(found), first.setdefault(found["id"], found)
+            if _time(other) != _time(found) and not (attempt and _moment(other)):
+                raise UsageError(
+                    f"cannot tell which of {found['name']}'s attempts is the last, "
+                    f"{_time(other)} or {_time(found)}; download again, in English"
+                )
+            claims[entry] = Claim(found["id"], found["file"], found["name"], attempt)
+    return Download("Brightspace", claims)
+
+
+def _time(found: re.Match[str]) -> str:
+    return f"{found['day']} {found['hour']}:{found['minute']}{found['half'] or ''}"
+
+
+def _moment(found: re.Match[str]) -> datetime | None:
+    try:
+        return parse_time(_time(found))
+    except ValueError:
+        return None
