@@ -77,7 +77,7 @@ def turn_the_line(cloud: np.ndarray) -> Figure:
         shadows = np.outer(scores, unit_vector(degrees))
         ax.axline((0, 0), tuple(unit_vector(degrees)), color="black", linewidth=1)
         ax.plot(*np.stack([cloud, shadows]).transpose(2, 0, 1), color=PINK, linewidth=0.8)
-        ax.scatter(*shadows.T, color=ORANGE, s=12, zorder=3)
+        ax.scatter(shadows[:, 0], shadows[:, 1], color=ORANGE, s=12, zorder=3)
         kept, total = scores.var(ddof=1), cloud.var(axis=0, ddof=1).sum()
         ax.set_title(f"At {degrees}°, the line keeps {kept / total:.0%}")
         ax.set_xlabel(f"kept {kept:.2f} + lost {total - kept:.2f} = {total:.2f}", size=12)
