@@ -1,0 +1,4 @@
+declare module "pyodide/pyodide.asm.mjs" {
+  const create: NonNullable<import("pyodide/ffi").PyodideConfig["createPyodideModule"]>;
+  export default create;
+}
