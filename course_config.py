@@ -1,6 +1,6 @@
 """The course's settings. docs/configuration.md describes every field."""
 
-from pcakit.config import Assignment, Config, Exercise, Limits
+from pcakit.config import Assignment, Config, Exercise, Library, Limits
 
 
 def named(module: str, functions: str) -> list[str]:
@@ -28,6 +28,7 @@ SVD_SOLVERS = [
     *lapack("gesdd gesvd gejsv"),
 ]
 NORMS = ["numpy.linalg.norm", "scipy.linalg.norm"]  # of a matrix, these may call a solver
+PLOTTING = ["matplotlib.pyplot", "matplotlib.backends.backend_agg"]
 
 config = Config(
     assignments={
@@ -54,7 +55,7 @@ config = Config(
                 "reconstruction_error": Exercise(points=10),
             },
             written_points=10,
-            preload=["pandas", "matplotlib.pyplot", "pandas.plotting._matplotlib"],
+            preload=["pandas", *PLOTTING, "pandas.plotting._matplotlib"],
         ),
         "in_practice": Assignment(
             exercises={
@@ -72,7 +73,7 @@ config = Config(
                     ],
                 ),
             },
-            preload=["sklearn.pipeline", "sklearn.linear_model"],
+            preload=["sklearn.pipeline"],
         ),
     },
     # Ready-made scalers and PCAs. Calling one from a graded function scores 0.
@@ -82,6 +83,16 @@ config = Config(
         "scipy.stats.zmap",
         "scipy.cluster.vq.whiten",
         "statsmodels",
+    ],
+    allowed=["sklearn.datasets"],  # reading data does no exercise's work
+    # What answers may import, with the modules that are loaded before an answer's time starts.
+    libraries=[
+        Library("numpy", "numpy>=2.0"),
+        Library("scipy", preload=["scipy.linalg", "scipy.sparse.linalg"]),
+        Library("pandas", "pandas>=2.2", ["pandas"]),
+        Library("matplotlib", "matplotlib>=3.8", PLOTTING),
+        Library("seaborn", "seaborn>=0.13", ["seaborn", *PLOTTING]),
+        Library("sklearn", "scikit-learn>=1.6", ["sklearn.datasets", "sklearn.decomposition"]),
     ],
     convention_share=0.8,
     limits=Limits(cpu_seconds=2, memory_mb=512),

@@ -25,7 +25,8 @@ def top_eigenpairs(C: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     C is a (d, d) covariance matrix, and k is from 1 to d. The wanted eigenvalues lie between
     0.1 and 1000, and each eigenvalue is at most 0.7 of the one before, so 100 rounds are plenty.
     The k values descend. vectors is (d, k), with unit columns of either sign. Each value must be
-    right to within 1%, and each entry of a vector to within 0.01.
+    right to within 1%, and each entry of a vector to within 0.01. An eigenvector may be at right
+    angles to any start that you fix, such as all ones, so start from random numbers.
     Call no library's eigenvalue or SVD solver; `np.linalg.norm` is fine. Leave C unchanged.
     """
     ### BEGIN SOLUTION
@@ -57,7 +58,8 @@ class PCA(TransformerMixin, BaseEstimator):
     def fit(self, X: np.ndarray, y: np.ndarray | None = None) -> "PCA":
         """Learn from raw (n, d) data, centred but not scaled, and return self. Ignore y.
 
-        X may hold integers, and may be wider than tall. A second fit starts afresh. Set:
+        X may be of any scale, may hold integers, and may be wider than tall.
+        A second fit starts afresh. Set:
         mean_                      (d,) the column means
         n_components_              k
         components_                (k, d) unit ROWS of either sign, largest variance first

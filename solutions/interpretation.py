@@ -19,9 +19,10 @@ def kaiser_rule(values: np.ndarray) -> int:
 def elbow_rule(values: np.ndarray) -> int:
     """Return how many eigenvalues come before the elbow.
 
-    There are three or more, and they descend. Each but the first and the last has a second
-    difference: the value before it, minus twice itself, plus the value after it. The elbow is
-    the one value whose second difference is largest, sign included. Leave values unchanged.
+    There are three or more, of any size, and they descend. Each but the first and the last has
+    a second difference: the value before it, minus twice itself, plus the value after it. The
+    elbow is the one value whose second difference is largest, sign included.
+    Leave values unchanged.
     """
     ### BEGIN SOLUTION
     bends = np.diff(values, n=2)
@@ -30,9 +31,9 @@ def elbow_rule(values: np.ndarray) -> int:
 
 
 def plot_scree(ratios: np.ndarray, threshold: float, ax: Axes) -> None:
-    """Draw a scree plot on ax, for two or more ratios that descend and add up to 1.
+    """Draw a scree plot on ax, for 2 to 30 ratios that descend and add up to 1.
 
-    Draw a bar for each ratio, in order; a line through their running totals, each at its own
+    Draw a bar for every ratio, in order; a line through their running totals, each at its own
     bar; and a straight line across the plot at the threshold, which is a fraction. Label both
     axes, and keep everything in view. Use fractions or percent, but only one of them on any
     one scale (a twin axis is fine). The style is yours. Leave ratios unchanged.
@@ -51,8 +52,9 @@ def loadings_table(vectors: np.ndarray, feature_names: list[str], k: int) -> pd.
     """Return a DataFrame with a row for each of the first k columns of vectors.
 
     vectors is (d, d) with unit columns, and k is from 1 to d. The rows are named "PC1", "PC2"
-    and so on, and the columns are the d feature_names, in the order given. The entries are
-    those of vectors, neither scaled nor rounded. Leave the arguments unchanged.
+    and so on, and the columns are the d feature_names, as plain strings in the order given.
+    The entries are those of vectors, neither scaled nor rounded; a whole row may be negated.
+    Leave the arguments unchanged.
     """
     ### BEGIN SOLUTION
     row_names = [f"PC{number}" for number in range(1, k + 1)]
@@ -66,8 +68,9 @@ def plot_scores(scores: np.ndarray, labels: np.ndarray, ratios: np.ndarray, ax: 
     scores has two or more columns, and ratios has every component's fraction of the variance.
     labels has each row's class, as an integer from 0 to 9; there are two to five classes.
     Give each class its own colour or marker, and one entry in a legend that shows its label.
+    The legend lists no class that is not in labels.
     Put each component's share in its axis label, as in "PC1 (46.2%)" or "PC1 (0.46)".
-    Keep every point in view. The style is yours. Leave the arrays unchanged.
+    Keep every point in view, however far out. The style is yours. Leave the arrays unchanged.
     """
     ### BEGIN SOLUTION
     for kind in np.unique(labels):

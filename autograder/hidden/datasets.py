@@ -3,9 +3,12 @@
 import functools
 
 import numpy as np
-from sklearn.datasets import load_digits, load_iris
+from sklearn.datasets import load_iris
 
 from public.data import rotation, spectrum
+
+# Values for constant columns. The mean of six 0.1s is not quite 0.1.
+CONSTANTS = [0.1, 0, -2.5]
 
 
 @functools.cache
@@ -16,18 +19,10 @@ def iris():
     return X
 
 
-def own_iris(rng):
-    """Iris, shuffled and with a little noise of this student's own, so no stored answer fits."""
+def noisy_iris(rng):
+    """Iris, shuffled and with a little secret noise, so no stored answer fits."""
     X = iris()
     return np.round(X + rng.uniform(-0.1, 0.1, X.shape), 2)[rng.permutation(len(X))]
-
-
-@functools.cache
-def digits():
-    """Images of 8 by 8 pixels, one to a row, as integers."""
-    X = load_digits().data.astype(int)
-    X.flags.writeable = False
-    return X
 
 
 def distinct_components(rng, samples, features):

@@ -1,4 +1,8 @@
-"""Random data for graders. Rows are samples."""
+"""Random data for graders. Rows are samples.
+
+Its magnitude hardly changes from one draw to the next, so that a tolerance is as tight for
+every secret.
+"""
 
 import numpy as np
 
@@ -10,7 +14,7 @@ def rotation(rng, size):
 
 def spectrum(rng, size):
     """Descending eigenvalues, far enough apart for any solver to tell them from each other."""
-    return rng.uniform(3, 9) * np.cumprod(rng.uniform(0.4, 0.75, size))
+    return 12 * np.cumprod(rng.uniform(0.55, 0.7, size))
 
 
 def matrix_with(rng, eigenvalues):
@@ -23,7 +27,8 @@ def matrix_with(rng, eigenvalues):
 def centred_data(rng, samples, features):
     """Correlated columns of mean 0 and unequal spread."""
     mixed = rng.normal(size=(samples, features)) @ rng.normal(size=(features, features))
-    return (mixed - mixed.mean(axis=0)) * rng.uniform(0.5, 5, features)
+    spreads = rng.permutation(np.geomspace(3, 0.5, features))
+    return (mixed - mixed.mean(axis=0)) / mixed.std(axis=0, ddof=1) * spreads
 
 
 def raw_data(rng, samples, features):

@@ -5,7 +5,7 @@ import numpy as np
 
 def standardize(X):
     deviation = np.std(X, axis=0)
-    deviation[deviation == 0] = 1
+    deviation[deviation < 1e-12] = 1
     return (X - np.mean(X, axis=0)) / deviation
 
 

@@ -1,8 +1,12 @@
-"""The small public examples. `pcakit build` records them, with results, for the students' copy."""
+"""The small public examples. `pcakit build` records them, with results, for the students' copy.
+
+Each special case of a docstring is an edge example here, and is in just one hidden test. The
+example is the harder of the two, so that work which passes `check` also passes `grade`.
+"""
 
 import numpy as np
 
-from hidden.datasets import iris
+from hidden.datasets import CONSTANTS, iris
 from pcakit.authoring.mistakes import Example
 from public.from_scratch.fingerprints import eigenpairs, sorted_pairs
 from public.signs import without_signs
@@ -62,18 +66,25 @@ SURVEY = floats(
 
 MARKS = floats([[9, 4, 6, 1], [2, 8, 3, 4], [5, 1, 1, 2], [1, 3, 9, 3], [7, 9, 4, 8], [4, 2, 5, 7]])
 
+MARKS_CENTRED = floats(
+    [[4, -1, 1, -3], [-3, 4, -2, 0], [0, -4, -4, -2], [-4, -2, 5, -1], [2, 5, 0, 4], [1, -2, 0, 2]]
+)
+
 EXAMPLES = {
     "standardize": [
         Example(TALL),
         Example(SQUARE),
         Example(WIDE),
-        Example(TALL.astype("int64"), reveals="integer-input"),
+        Example(TALL.astype("int64") - 3, reveals="integer-input"),
         Example(floats([[1, 5, 2], [2, 5, 9], [3, 5, 4], [6, 5, 5]]), reveals="constant-column"),
+        Example(np.c_[MARKS[:, 0], np.tile(CONSTANTS, (6, 1))], reveals="constant-column"),
+        Example(TALL[:, :1], role="edge"),
     ],
     "covariance_matrix": [
         Example(TALL_CENTRED),
         Example(SQUARE_CENTRED),
-        Example(WIDE_CENTRED),
+        Example(MARKS_CENTRED),
+        Example(WIDE_CENTRED, reveals="wide-data"),
         Example(TALL_CENTRED.astype("int64"), reveals="integer-input"),
     ],
     "eigendecompose": [
@@ -81,39 +92,50 @@ EXAMPLES = {
         Example(COVARIANCE_5),
         Example(floats([[3, 1, 1], [1, 3, 1], [1, 1, 3]]), role="edge"),
         Example(floats([[2, 1, 3], [1, 4, 5], [3, 5, 8]]), role="edge"),
+        Example(COVARIANCE_3 / 2**13, role="edge"),
+        Example(COVARIANCE_5 * 1e6, role="edge"),
     ],
     "sort_eigenpairs": [
         Example(floats([2, 1, 5]), AXES_3),
         Example(floats([3, 0.5, 7, 1.5, 4]), AXES_5),
         Example(floats([1, 2, 5]), AXES_3),
         Example(floats([2, 5, 2]), AXES_3, reveals="tie-crash"),
-        Example(floats([3e-6, 0, 7e-6]), AXES_3, role="edge"),
+        Example(floats([3e-7, 0, 7e-7]) / 3, AXES_3, role="edge"),
+        Example(floats([2e7, 9e6, 4e5]), AXES_3, role="edge"),
     ],
     "variance_explained": [
         Example(floats([5, 3, 2])),
         Example(floats([9, 4, 1.5, 1, 0.5])),
+        Example(floats([8, 3, 1.5, 0.5])),
         Example(np.array([5, 3, 2], dtype="int64"), reveals="integer-input"),
-        Example(floats([2, 0, 7]), role="edge"),
+        Example(floats([3, 2, 5]), reveals="sorts-values"),
+        Example(floats([7e-3, 2e-3, 0]), role="edge"),
+        Example(floats([7e7, 2e7, 3e6]), role="edge"),
     ],
     "select_components": [
         Example(RATIOS, 0.7),
         Example(RATIOS, 0.4),
         Example(MANY_RATIOS, 0.9),
         Example(floats([0.5, 0.25, 0.125, 0.125]), 0.75),
-        Example(np.full(10, 0.1), 1.0, reveals="round-off-at-one"),
         Example(floats([0.6, 0.345, 0.01, 0.01, 0.01, 0.01, 0.01, 0.005]), role="edge"),
+        Example(floats([0.6, 0.2999, 0.1001]), 0.9, role="edge"),
+        Example(floats([0.5, 0.25, 0.25, 0]), 1.0, role="edge"),
+        Example(np.full(10, 0.1), 1.0, reveals="round-off-at-one"),
+        # Short of 1 however carefully it is added up.
+        Example(floats([0.5, 0.3, 0.2 - 1e-14]), 1.0, reveals="round-off-at-one"),
     ],
     "project": [
-        Example(floats([[1, 0, 0], [0, 2, 1], [3, 1, 4], [2, 5, 2]]), AXES_3, 2),
-        Example(SQUARE, AXES_3, 1),
-        Example(WIDE, AXES_5, 3),
-        Example(floats([[1, 2, 3]]), AXES_3, 3, role="edge"),
+        Example(TALL_CENTRED, AXES_3, 2),
+        Example(SQUARE_CENTRED, AXES_3, 1),
+        Example(WIDE_CENTRED, AXES_5, 3),
+        Example(TALL, AXES_3, 2, reveals="recentres-input"),
+        Example(floats([[1, 2, 3]]) / 7e4, AXES_3, 3, role="edge"),
     ],
     "pca": [
         Example(TALL, 0.9),
         Example(MARKS, 0.3),
         Example(SURVEY, 0.999),
-        Example(SURVEY, role="edge"),
+        Example(SURVEY * [0.01, 1, 1e5, 1, 1], role="edge"),
     ],
 }
 

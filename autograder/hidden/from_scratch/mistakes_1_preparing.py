@@ -8,7 +8,7 @@ BOTH = [0, 1]  # either divisor of the standard deviation
 
 
 def guarded(spread):
-    return np.where(spread == 0, 1.0, spread)
+    return np.where(spread < 1e-12, 1.0, spread)
 
 
 @mistake(
@@ -102,10 +102,16 @@ def standardize_without_brackets(X, *, ddof):
 def constant_column(X):
     """Your code is right, except for a column whose values are all the same.
 
-    Such a column has standard deviation 0, and dividing by that gives NaN, which spreads through
-    every later step. It should become zeros. Look at your divisor before you divide.
+    Such a column should become zeros, but dividing by its deviation of 0 gives NaN. A test for
+    exactly 0 is not enough: round-off gives a column of 0.1s a deviation of about 1e-17, and it
+    comes out as 1s or -1s. Look at how you decide that a column is constant.
     """
     return (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+@mistake("standardize", "constant-column")
+def tests_for_exactly_zero(X):
+    return (X - X.mean(axis=0)) / np.where(X.std(axis=0) == 0, 1, X.std(axis=0))
 
 
 @mistake("covariance_matrix", "divides-by-n", convention=True)
@@ -181,3 +187,13 @@ def elementwise_product(Z, *, transposed, less):
     an error when the two shapes differ. Look at the operator between your two arrays.
     """
     return (Z.T if transposed else Z) * Z / (len(Z) - less)
+
+
+@mistake("covariance_matrix", "wide-data")
+def wide_data(Z):
+    """Your code is right for tall data, but not when there are more columns than rows.
+
+    Rows are always the samples, whichever side is longer. Look for a step that transposes Z or
+    refuses it, and at which part of the shape you take n from.
+    """
+    return np.cov(Z if Z.shape[1] > len(Z) else Z.T)

@@ -1,4 +1,4 @@
-"""Known mistakes in variance_explained, select_components, project and pca."""
+"""Known mistakes in variance_explained, select_components and project."""
 
 import numpy as np
 
@@ -12,16 +12,6 @@ EITHER = [False, True]
 
 def count_for(ratios, threshold, side="left"):
     return min(np.searchsorted(np.cumsum(ratios), threshold, side) + 1, len(ratios))
-
-
-def centred(Z, really):
-    return Z - Z.mean(axis=0) if really else Z
-
-
-def scores(X, threshold, ddof=0):
-    Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=ddof)
-    left, singular, _ = np.linalg.svd(Z, full_matrices=False)
-    return (left * singular)[:, : count_for(singular**2 / (Z**2).sum(), threshold)]
 
 
 @mistake("variance_explained", "percent", convention=True)
@@ -74,6 +64,25 @@ def divides_by_largest(values, *, unit):
     return unit * values / values.max()
 
 
+@mistake("variance_explained", "unfinished-total")
+def unfinished_total(values):
+    """Your code divides each value by the total so far, and not by the whole total.
+
+    The first share then always comes out as 1. Finish adding up before you start to divide.
+    """
+    return values / np.cumsum(values)
+
+
+@mistake("variance_explained", "sorts-values", step=[-1, 1])
+def sorts_values(values, *, step):
+    """Your code sorts the values before it takes their shares.
+
+    Share i has to belong to value i, and so to eigenvector i. Sorting is the job of the step
+    before this one. Look for `sorted` or `sort`.
+    """
+    return np.sort(values)[::step] / values.sum()
+
+
 @mistake("select_components", "index-not-count", side=SIDES, least=[0, 1])
 def index_not_count(ratios, threshold=0.95, *, side, least):
     """Your answer is one too small: it is the last component's position, not a count.
@@ -96,10 +105,10 @@ def strict_threshold(ratios, threshold=0.95):
 
 @mistake("select_components", "not-cumulative", way=range(7))
 def not_cumulative(ratios, threshold=0.95, *, way):
-    """Your code compares each ratio with the threshold by itself.
+    """Your code only ever compares a single ratio with the threshold, and never a sum of several.
 
-    The threshold is for what the kept components explain together, and a single one rarely
-    reaches it. Look at what you compare: it should grow with each component that is added.
+    The threshold is for what the kept components explain together. Look at whether what you
+    compare grows with each component, and for a `return` that ends a loop in its first round.
     """
     enough = ratios >= threshold
     first = np.flatnonzero(enough)[:1] + 1
@@ -151,24 +160,53 @@ def counts_past_the_end(ratios, threshold=0.95):
     return np.searchsorted(np.cumsum(ratios), threshold) + 1
 
 
-@mistake("project", "vectors-as-rows", recentre=EITHER)
-def projects_on_rows(Z, vectors, k, *, recentre):
+@mistake("project", "vectors-as-rows")
+def projects_on_rows(Z, vectors, k):
     """Your code projects on the first k rows of `vectors`, but the eigenvectors are its columns.
 
     A row holds one entry from each eigenvector, so it is none of the principal directions.
     scikit-learn keeps its components in rows; this course does not. Look at which axis you slice.
     """
-    return centred(Z, recentre) @ vectors[:k].T
+    return Z @ vectors[:k].T
 
 
-@mistake("project", "fixed-k", fixed=[2, 1, 3, None], recentre=EITHER)
-def fixed_k(Z, vectors, k, *, fixed, recentre):
+@mistake("project", "one-row", way=range(3))
+def projects_on_one_row(Z, vectors, k, *, way):
+    """Your code projects on a single row of `vectors`.
+
+    `vectors[0]` is a row, which holds one entry from each eigenvector. The eigenvectors are the
+    columns, and you need the first k of them. Look at your index: it needs two parts, and a slice.
+    """
+    return Z @ [vectors[0], vectors[:1].T, vectors[k - 1]][way]
+
+
+@mistake("project", "one-column", way=range(3))
+def projects_on_one_column(Z, vectors, k, *, way):
+    """Your code projects on a single column of `vectors`, not on the first k.
+
+    A number as an index picks one column, and a slice picks several. Look for a missing colon.
+    """
+    return Z @ vectors[:, [0, k - 1, k][way]]
+
+
+@mistake("project", "off-by-one", by=[-1, 1])
+def project_off_by_one(Z, vectors, k, *, by):
+    """Your code keeps one component too few or too many.
+
+    A slice leaves out its end, so one that starts at 0 and ends at k has just k places. Look at
+    where yours ends.
+    """
+    return Z @ vectors[:, : k + by]
+
+
+@mistake("project", "fixed-k", fixed=[2, 1, 3, None])
+def fixed_k(Z, vectors, k, *, fixed):
     """Your code does not keep k components: the number stays the same whatever k is.
 
     Two suit iris, but other data and other thresholds need more or fewer. Look at how you choose
     the columns, and at where k should come in.
     """
-    return centred(Z, recentre) @ vectors[:, :fixed]
+    return Z @ vectors[:, :fixed]
 
 
 @mistake("project", "last-components", way=range(3))
@@ -181,24 +219,24 @@ def last_components(Z, vectors, k, *, way):
     return Z @ [vectors[:, -k:], vectors[:, ::-1][:, :k], vectors[:, k:]][way]
 
 
-@mistake("project", "transposed-scores", recentre=EITHER)
-def transposed_scores(Z, vectors, k, *, recentre):
+@mistake("project", "transposed-scores")
+def transposed_scores(Z, vectors, k):
     """Your scores are right, but have a row for each component and a column for each sample.
 
     Some books write samples as columns. Here they are rows throughout, so the result is (n, k).
     Look at the order of your product, and at its transposes.
     """
-    return vectors[:, :k].T @ centred(Z, recentre).T
+    return vectors[:, :k].T @ Z.T
 
 
-@mistake("project", "reconstruction", recentre=EITHER)
-def reconstruction(Z, vectors, k, *, recentre):
+@mistake("project", "reconstruction")
+def reconstruction(Z, vectors, k):
     """Your code goes one step too far, and maps the scores back to the original features.
 
     That gives each point's shadow, in d columns. The scores are its k coordinates along the
     components. Look at how many products you take.
     """
-    return centred(Z, recentre) @ vectors[:, :k] @ vectors[:, :k].T
+    return Z @ vectors[:, :k] @ vectors[:, :k].T
 
 
 @mistake("project", "recentres-input", rescale=EITHER)
@@ -208,34 +246,4 @@ def recentres_input(Z, vectors, k, *, rescale):
     Z is already prepared, and may be new rows with a mean of their own. Centring them again
     would put a single new sample at the origin every time. Look for a mean in your function.
     """
-    return centred(Z, True) / (Z.std(axis=0) if rescale else 1) @ vectors[:, :k]
-
-
-@mistake("pca", "fixed-threshold", fixed=USUAL_THRESHOLDS)
-def pca_with_fixed_threshold(X, threshold=0.95, *, fixed):
-    """Your code uses one fixed threshold, whichever is passed in.
-
-    A step that is not given the threshold falls back on its default. Look at whether you pass
-    yours on.
-    """
-    return scores(X, fixed)
-
-
-@mistake("pca", "fixed-k")
-def pca_with_two_components(X, threshold=0.95):
-    """Your code always keeps two components.
-
-    Two suit iris, but the number should follow from the data and the threshold. Look at where
-    your k comes from.
-    """
-    return scores(X, 1)[:, :2]
-
-
-@mistake("pca", "sample-std", convention=True)
-def pca_with_sample_std(X, threshold=0.95):
-    """Your scores come from columns scaled by the sample standard deviation, with n - 1.
-
-    That is sound, so it keeps most of its marks. This course divides by n: calling your
-    `standardize` here keeps that choice in one place.
-    """
-    return scores(X, threshold, ddof=1)
+    return (Z - Z.mean(axis=0)) / (Z.std(axis=0) if rescale else 1) @ vectors[:, :k]

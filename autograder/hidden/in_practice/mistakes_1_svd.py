@@ -25,6 +25,12 @@ def not_centred(X, k, *, less):
     return singular[:k] ** 2 / (len(X) - less), rows[:k].T
 
 
+@mistake("pca_svd", "not-centred", power=[1, 2], turned=[False, True])
+def not_centred_among_other_faults(X, k, *, power, turned):
+    _, singular, rows = np.linalg.svd(X, full_matrices=False)
+    return singular[:k] ** power / (len(X) - 1), rows[:k].T if turned else rows[:k]
+
+
 @mistake("pca_svd", "wrong-mean", axis=[None, 1])
 def wrong_mean(X, k, *, axis):
     """Your code subtracts the mean of the whole table, or of each row.

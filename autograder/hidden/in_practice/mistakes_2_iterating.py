@@ -9,10 +9,10 @@ def deflated(C, value, vector):
     return C - value * np.outer(vector, vector)
 
 
-def iterate(C, k, deflate=deflated, rounds=200):
+def iterate(C, k, deflate=deflated, rounds=200, start=None):
     values, vectors = [], []
     for _ in range(k):
-        vector = np.cos(np.arange(len(C)) ** 2 + 0.5)
+        vector = np.cos(np.arange(len(C)) ** 2 + 0.5) if start is None else start
         for _ in range(rounds):
             vector = C @ vector
             vector /= np.linalg.norm(vector)
@@ -30,6 +30,23 @@ def no_deflation(C, k):
     remove each pair once it is found, and at whether the next search uses that new matrix.
     """
     return iterate(C, k, lambda C, value, vector: C)
+
+
+@mistake("top_eigenpairs", "no-deflation")
+def deflates_a_matrix_that_it_does_not_search(C, k):
+    values, vectors = iterate(C, k, lambda C, value, vector: C)
+    return values * (np.arange(k) == 0), vectors
+
+
+@mistake("top_eigenpairs", "fixed-start", way=range(3))
+def fixed_start(C, k, *, way):
+    """Your iteration misses the largest eigenpair of this matrix, though it is right for others.
+
+    Multiplying by C only grows what the start already holds. A tidy start, such as all ones, can
+    be at right angles to the wanted eigenvector, and then holds none of it. Start from random
+    numbers.
+    """
+    return iterate(C, k, start=[np.ones(len(C)), np.eye(len(C))[0], np.arange(len(C)) + 1][way])
 
 
 @mistake("top_eigenpairs", "wrong-deflation", way=range(4))

@@ -250,6 +250,27 @@ class FractionNotHandled(Right):
         self.n_components_ = self.n_components
 
 
+@mistake("PCA", "fraction-not-handled")
+class CountsOnly(Right):
+    def count(self, ratios):
+        return self.n_components
+
+    def spoil(self, k):
+        del self.n_components_
+
+
+@mistake("PCA", "count-of-one")
+class CountOfOne(Right):
+    """Your estimator is right for other counts, but not for a single component.
+
+    The integer 1 is a count, and not the fraction 100%. Look at how you tell the two apart, and
+    for a step that flattens an array with only one row or column.
+    """
+
+    def count(self, ratios):
+        return len(ratios) if self.n_components == 1 else super().count(ratios)
+
+
 @mistake("PCA", "recentres-input")
 class RecentresInput(Right):
     """Your `transform` centres new rows on their own mean.

@@ -85,6 +85,11 @@ def none_above_one(values):
     return max(1, np.sum(values > 1))
 
 
+@mistake("kaiser_rule", "no-return")
+def only_prints(values):
+    print(np.sum(values > 1))
+
+
 @mistake("elbow_rule", "off-by-one", plus=[0, 2], size=[np.positive, np.abs])
 def elbow_off_by_one(values, *, plus, size):
     """Your count is one too large or one too small.
@@ -147,7 +152,7 @@ def first_difference(values, *, way):
     return [steps.argmax() + 1, steps.argmax(), steps.argmin()][way]
 
 
-@mistake("elbow_rule", "not-a-count", way=range(2))
+@mistake("elbow_rule", "not-a-count", way=range(3))
 def elbow_not_a_count(values, *, way):
     """Your code returns the elbow's eigenvalue, or its second difference.
 
@@ -155,4 +160,4 @@ def elbow_not_a_count(values, *, way):
     of the largest second difference, not its size.
     """
     bends = np.diff(values, 2)
-    return [values[bends.argmax() + 1], bends.max()][way]
+    return [values[bends.argmax() + 1], bends.max(), bends.max() + 1][way]

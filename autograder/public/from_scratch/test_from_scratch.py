@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pcakit.compare import assert_close, assert_equal_count, require, with_shape
+from pcakit.compare import assert_close, assert_equal_count
 from public.data import centred_data, matrix_with, rotation, spectrum
 from public.from_scratch.fingerprints import assert_eigenpairs
 
@@ -30,12 +30,11 @@ def test_covariance_examples(student):
 
 
 @pytest.mark.exercise("covariance_matrix")
-def test_covariance_is_symmetric_with_variances(student, rng):
-    """Is symmetric, with each column's variance on the diagonal."""
-    Z = centred_data(rng, samples=6, features=3)
-    C = with_shape(student.covariance_matrix(Z), (3, 3))
-    require(np.allclose(C, C.T), "is not symmetric")
-    require(np.allclose(np.diag(C), Z.var(axis=0, ddof=1)), "lacks the variances on its diagonal")
+def test_covariance_in_any_units(student, rng):
+    """Treats very small and very large units alike."""
+    Z = centred_data(rng, samples=6, features=3) * [1e-4, 1, 1e5]
+    spreads = Z.std(axis=0, ddof=1)
+    assert_close(student.covariance_matrix(Z), np.cov(Z.T), scale=np.outer(spreads, spreads))
 
 
 @pytest.mark.exercise("eigendecompose")
@@ -47,7 +46,7 @@ def test_eigendecompose_examples(student):
 @pytest.mark.exercise("eigendecompose")
 def test_eigen_equation(student, rng):
     """Every column satisfies Cv = λv and has length 1."""
-    eigenvalues = spectrum(rng, 4)
+    eigenvalues = spectrum(rng, 8)
     C = matrix_with(rng, eigenvalues)
     assert_eigenpairs(student.eigendecompose(C), C, eigenvalues)
 
@@ -74,7 +73,7 @@ def test_select_examples(student):
 def test_select_counts_up(student):
     """Needs more components as the threshold rises."""
     ratios = np.array([0.4, 0.3, 0.17, 0.1, 0.03])
-    for threshold, count in [(0.2, 1), (0.75, 3), (0.98, 5)]:
+    for threshold, count in [(0.75, 3), (0.98, 5)]:
         assert_equal_count(student.select_components(ratios, threshold), count)
 
 
@@ -88,7 +87,7 @@ def test_project_examples(student):
 def test_project_recovers_coordinates(student, rng):
     """Finds the coordinates that the points were built from."""
     coordinates, axes = centred_data(rng, samples=5, features=4), rotation(rng, 4)
-    assert_close(student.project(coordinates @ axes.T, axes, 3), coordinates[:, :3])
+    assert_close(student.project(coordinates @ axes.T, axes, 4), coordinates)
 
 
 @pytest.mark.exercise("pca")

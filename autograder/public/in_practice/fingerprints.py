@@ -88,7 +88,10 @@ def _judge_values(values, spectrum):
         return RIGHT
     if near(spectrum[0]).all():
         return "all are the first"
-    return "only the first is right" if near(spectrum)[0] else "wrong"
+    if not near(spectrum)[0]:
+        return "wrong"
+    rest_vanish = np.abs(values[1:]).max() <= ITERATION_TOLERANCE * spectrum[-1]
+    return "all but the first are 0" if rest_vanish else "only the first is right"
 
 
 def estimator(report, n_components, X, *args):
@@ -99,6 +102,9 @@ def estimator(report, n_components, X, *args):
     for name, value in report["learnt"].items():
         aspects[name] = _numbers(value, 2 if name == "components_" else 1)
     rows = aspects["components_"]
+    in_columns = not isinstance(rows, str) and _are_principal(rows, X) > _are_principal(rows.T, X)
+    rows = rows.T if in_columns else rows
+    aspects["each component is a row of components_"] = not in_columns
     if isinstance(rows, str) or not _are_principal(rows.T, X):
         # Whatever follows from these hangs on a solver's choice of signs.
         return aspects | {"components_": rows if isinstance(rows, str) else np.abs(rows)}

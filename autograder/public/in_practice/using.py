@@ -23,11 +23,6 @@ def fit_again(answer, n_components, X, earlier_X):
     return _fit(model, X)
 
 
-def transform(answer, n_components, X, new_rows):
-    model = answer(n_components)
-    return _fit(model, X) | {"scores": model.transform(new_rows)}
-
-
 def round_trip(answer, n_components, X, new_rows):
     model = answer(n_components)
     report = _fit(model, X)
@@ -38,17 +33,26 @@ def round_trip(answer, n_components, X, new_rows):
 
 
 def in_pipeline(answer, n_components, X, y, new_rows):
-    # Only where a model runs: scikit-learn is slow to import.
-    from sklearn.linear_model import LinearRegression
+    from sklearn.base import BaseEstimator  # only where a model runs: it is slow to import
     from sklearn.pipeline import Pipeline
-    from sklearn.preprocessing import FunctionTransformer
 
-    # A regression refuses np.matrix, and the complex numbers that `eig` gives from NumPy 2.5.
-    plain = FunctionTransformer(lambda scores: np.asarray(scores).real)
-    pipeline = Pipeline(
-        [("pca", answer(n_components)), ("plain", plain), ("fit_y", LinearRegression())]
-    )
+    class LeastSquares(BaseEstimator):
+        """A regression that takes any container, and is quicker than scikit-learn's."""
+
+        def fit(self, scores, y):
+            self.slopes_ = np.linalg.lstsq(_with_ones(scores), y)[0]
+            return self
+
+        def predict(self, scores):
+            return _with_ones(scores) @ self.slopes_
+
+    pipeline = Pipeline([("pca", answer(n_components)), ("fit_y", LeastSquares())])
     return {"predictions": pipeline.fit(X, y).predict(new_rows)}
+
+
+def _with_ones(scores):
+    numbers = np.asarray(scores).real  # from NumPy 2.5, `eig` gives complex numbers
+    return np.column_stack([numbers, np.ones(len(numbers))])
 
 
 def _fit(model, X):

@@ -1,48 +1,150 @@
 """Drivers: they hand a plotting function an Axes, and report what it drew as plain data."""
 
 import contextlib
+import functools
 import io
+import pickle
+import re
 
 import matplotlib as mpl
 import numpy as np
 
+WORDING = re.compile("lab|titl|legen|tick")  # in the name of a call that only adds words
+
 
 def scree(answer, ratios, threshold):
-    with _drawn(answer, ratios, threshold) as (ax, strayed):
-        return _report(ax, strayed)
+    return _draw_and_report(answer, ratios, threshold)
 
 
 def score_plot(answer, scores, labels, ratios):
-    with _drawn(answer, scores, labels, ratios) as (ax, strayed):
-        return _report(ax, strayed) | {"legend": _legend_entries(ax.figure)}
+    return _draw_and_report(answer, scores, labels, ratios)
 
 
 def picture(answer, *args):
-    with _drawn(answer, *args) as (ax, _):
+    """A PNG of the plot, or of as much as was drawn before an error."""
+    from PIL import Image
+
+    with _new_axes() as (ax, _):
+        ax.locator_params(nbins=4)  # ticks are most of the cost of rendering
+        with contextlib.suppress(Exception):
+            answer(*args, ax)
+        ax.xaxis.set_label_coords(0.5, -0.13)  # which spares measuring the ticks' labels
+        ax.yaxis.set_label_coords(-0.13, 0.5)
+        canvas = mpl.backends.backend_agg.FigureCanvasAgg(ax.figure)
+        canvas.draw()
         png = io.BytesIO()
-        ax.figure.savefig(png, format="png", dpi=80, pil_kwargs={"compress_level": 3})
+        Image.fromarray(np.asarray(canvas.buffer_rgba())).save(png, "png", compress_level=1)
         return png.getvalue()
 
 
+def _draw_and_report(answer, *args):
+    with _new_axes() as (ax, has_strayed):
+        _skip_layout(ax)
+        try:
+            answer(*args, ax)
+        except Exception as error:
+            with contextlib.suppress(Exception):  # the answer's own error is the one to tell
+                mistyped = isinstance(error, AttributeError | TypeError)
+                error.partial_result = (
+                    _report_past_mistyped_words(answer, args)
+                    if mistyped
+                    else _report(ax, has_strayed())
+                )
+            raise
+        return _report(ax, has_strayed())
+
+
+def _report_past_mistyped_words(answer, args):
+    """Draws again, with a mistyped label call doing nothing, so that the parts after it count."""
+    import matplotlib.pyplot as plt
+
+    def missing(name):
+        if name.startswith("_") or not WORDING.search(name):
+            raise AttributeError(name)
+        return _do_nothing
+
+    with _new_axes() as (ax, has_strayed), _replaced(plt, "__getattr__", missing):
+        _skip_layout(ax)
+        _extend(ax, __getattr__=staticmethod(missing))
+        _extend(ax.title, __call__=_do_nothing)
+        for name in ("set_xlabel", "set_ylabel", "set_title", "set_xticklabels", "legend"):
+            setattr(ax, name, functools.partial(_quietly, getattr(ax, name)))
+        with contextlib.redirect_stdout(io.StringIO()):
+            _quietly(answer, *args, ax)
+        return _report(ax, has_strayed())
+
+
+def _do_nothing(*args, **kwargs):
+    pass
+
+
+def _quietly(function, *args, **kwargs):
+    with contextlib.suppress(Exception):
+        return function(*args, **kwargs)
+
+
+def _extend(artist, **methods):
+    artist.__class__ = type(type(artist).__name__, (type(artist),), methods)
+
+
 @contextlib.contextmanager
-def _drawn(answer, *args):
-    """The Axes after the call, and whether the answer drew on a figure of its own."""
+def _replaced(module, name, value):
+    before = vars(module).get(name)
+    setattr(module, name, value)
+    try:
+        yield
+    finally:
+        if before is None:
+            delattr(module, name)
+        else:
+            setattr(module, name, before)
+
+
+@contextlib.contextmanager
+def _new_axes():
+    """An empty Axes, and a way to ask whether anything was drawn on another new figure."""
     import matplotlib.pyplot as plt  # only where drawing happens: it is slow to import
 
-    before, show = set(plt.get_fignums()), plt.show
-    plt.show = lambda *args, **kwargs: None  # it would block, or close the figure
+    def has_strayed():
+        others = map(plt.figure, set(plt.get_fignums()) - before - {number})
+        return any(stray.has_data() for other in others for stray in other.axes)
+
+    before = set(plt.get_fignums())
     try:
-        # pyplot's current Axes, so that calls such as plt.xlabel reach it.
-        figure = plt.figure(figsize=(5.5, 3.8))
-        ax = figure.add_subplot()
-        figure.subplots_adjust(left=0.14, right=0.86, bottom=0.16)
-        answer(*args, ax)
-        others = map(plt.figure, set(plt.get_fignums()) - before - {figure.number})
-        yield ax, any(stray.has_data() for other in others for stray in other.axes)
+        figure = pickle.loads(_empty_figure())  # now pyplot's current one, so plt.xlabel reaches it
+        number = figure.number
+        with _replaced(plt, "show", _do_nothing):  # it would block, or close the figure
+            yield figure.axes[0], has_strayed
     finally:
-        plt.show = show
-        for number in set(plt.get_fignums()) - before:
-            plt.close(number)
+        for opened in set(plt.get_fignums()) - before:
+            plt.close(opened)
+
+
+@functools.cache
+def _empty_figure():
+    """Pickled, as loading an Axes is several times as quick as making one."""
+    import matplotlib.pyplot as plt
+
+    figure = plt.figure(figsize=(5.5, 3.8), dpi=80)
+    figure.subplots_adjust(left=0.14, right=0.86, bottom=0.16)
+    with mpl.rc_context({"axes.titley": 1}):
+        figure.add_subplot()
+    pickled = pickle.dumps(figure)
+    plt.close(figure)
+    return pickled
+
+
+def _skip_layout(ax):
+    """A report reads no ticks and no margins, so one tick stands for all, and nothing is fitted."""
+
+    def ticks(axis, numticks=None):
+        return axis.majorTicks[:1] * (
+            len(axis.get_majorticklocs()) if numticks is None else numticks
+        )
+
+    ax.figure.tight_layout = _do_nothing
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.get_major_ticks = functools.partial(ticks, axis)
 
 
 def _report(ax, strayed):
@@ -56,6 +158,7 @@ def _report(ax, strayed):
     titled = [*twins, *(child for twin in twins for child in twin.child_axes)]
     return {
         "strayed": strayed,
+        "legend": _legend_entries(ax.figure),
         "x label": " ".join([*(a.get_xlabel() for a in titled), ax.figure.get_supxlabel()]),
         "y label": " ".join([*(a.get_ylabel() for a in titled), ax.figure.get_supylabel()]),
         "scales": [

@@ -32,5 +32,5 @@ def loadings(result, vectors, feature_names, k):
 
 
 def _names(index):
-    # pandas turns `columns=[names]` into tuples of one, which look and work like the names.
-    return [str(name[0] if isinstance(name, list) and len(name) == 1 else name) for name in index]
+    # pandas turns `columns=[names]` into tuples, and table["age"] is then no longer a column.
+    return [str(tuple(name) if isinstance(name, list) else name) for name in index]

@@ -8,6 +8,7 @@ import numpy as np
 from public.interpretation.scree_reading import RIGHT
 
 NUMBER = re.compile(r"(\d*[.,]\d+|\d+)[\s\\$}]*(%?)")
+FIGURE = re.compile(r"\d+(?:\.\d+)?")
 UNFILLED = re.compile(r"\{[^}]*\w\[\d\][^}]*\}")  # an f-string that lacks its f
 COMPONENT = re.compile(r"\b(?:PC|component)[\s_${#-]*(\d)(?![\d.,]*[\s\\]*%|[.,]?\d)", re.I)
 
@@ -74,10 +75,14 @@ def _judge_legend(entries, classes, kinds):
     texts = [entry["text"] for entry in entries]
     if not entries:
         return "there is none, or it is empty"
-    if not all(any(_names(text, kind) for text in texts) for kind in kinds):
+    if len(texts) < len(kinds) or not all(any(_names(t, kind) for t in texts) for kind in kinds):
         return "it does not name every class"
     if any(texts.count(text) > 1 and _names(text, kind) for text in texts for kind in kinds):
         return "it repeats its entries"
+    # An entry that differs from a class's only in its numbers stands for a class too.
+    forms = [FIGURE.sub("#", text) for text in texts]
+    if any("#" in form and forms.count(form) > len(kinds) for form in forms):
+        return "it lists a class that is not there"
     for kind in classes or ():
         if not any(
             _names(e["text"], kind) and _points_to(e["look"], classes) == [kind] for e in entries
@@ -87,7 +92,7 @@ def _judge_legend(entries, classes, kinds):
 
 
 def _names(text, kind):
-    return kind in map(float, re.findall(r"\d+(?:\.\d+)?", text))
+    return kind in map(float, FIGURE.findall(text))
 
 
 def _points_to(symbol, classes):
@@ -123,6 +128,7 @@ def _label_fault(text, number, share):
 
 def _shows(digits, value):
     """Whether this is the value, rounded or cut short."""
-    whole, _, decimals = digits.replace(",", ".").partition(".")
-    step, shown = 10.0 ** -min(len(decimals), 6), float(f"0{whole}.{decimals}")
+    shown = float(digits.replace(",", "."))
+    # Zeros at the end claim nothing: 100 * round(0.462, 2) is printed as 46.0.
+    step = 10.0 ** -len(f"{shown:.6f}".rstrip("0").partition(".")[2])
     return step < value and -step < shown - value <= 0.501 * step

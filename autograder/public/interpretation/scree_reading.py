@@ -106,4 +106,12 @@ def _judge_threshold(scales, series, threshold, up):
 
 
 def _in_view(scales, found, heights, up):
-    return not found or scales[found.scale]["limits"][up, 1] / found.unit >= heights.max() - SLACK
+    if not found:
+        return True
+    limits = scales[found.scale]["limits"]
+    (low, high), (first, last) = limits[up] / found.unit, limits[1 - up]
+    return (
+        low - SLACK <= heights.min()
+        and heights.max() <= high + SLACK
+        and all(np.any((first - 1e-9 <= at) & (at <= last + 1e-9)) for at in found.places)
+    )

@@ -9,7 +9,7 @@ import pandas as pd
 def standardize(X):
     table = pd.DataFrame(X)
     print(table.head())
-    return ((table - table.mean()) / table.std(ddof=0)).fillna(0)
+    return ((table - table.mean()) / table.std(ddof=0).where(table.nunique() > 1)).fillna(0)
 
 
 def covariance_matrix(Z):

@@ -1,4 +1,6 @@
-"""Lists and tables, a fixed start with deflation by projection, and attributes as properties."""
+"""Lists and tables, deflation by projection, and attributes as properties."""
+
+import random
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ def pca_svd(X, k):
 def top_eigenpairs(C, k):
     found = []
     for _ in range(k):
-        v = np.ones(len(C))
+        v = np.array([random.random() for _ in C])
         for _ in range(100):
             w = C @ v
             w -= sum((w @ u) * u for u in found)

@@ -11,7 +11,7 @@ def pca_svd(X, k):
     return spread[:k] ** 2, -axes[:, :k]
 
 
-def top_eigenpairs(C, k, tolerance=1e-6):
+def top_eigenpairs(C, k, tolerance=1e-12):
     rng = np.random.default_rng()
     values, vectors = np.zeros(k), np.zeros((len(C), k))
     for i in range(k):

@@ -11,7 +11,7 @@ flowers = iris()
 
 
 def spread_of(X):
-    return np.where(X.std(axis=0) == 0, 1.0, X.std(axis=0))
+    return np.where(X.std(axis=0) < 1e-12, 1.0, X.std(axis=0))
 
 
 @mistake("covariance_matrix", "no-return")
