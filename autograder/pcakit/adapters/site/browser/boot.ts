@@ -1,11 +1,10 @@
 // Starts Pyodide with our files in it: in the page's worker, and under Node.js for the trial.
 import { unzipSync } from "fflate";
 import { loadPyodide, type PyodideAPI } from "pyodide";
-import type { PyodideConfig } from "pyodide/ffi";
 import lock from "pyodide/pyodide-lock.json" with { type: "json" };
 
 export async function boot(
-  options: PyodideConfig,
+  options: Parameters<typeof loadPyodide>[0],
   archives: Promise<Uint8Array>[],
 ): Promise<PyodideAPI> {
   const [pyodide, ...unzipped] = await Promise.all([
