@@ -12,8 +12,6 @@ class PackCourse(BuildHookInterface):
         if version == "editable":
             return  # The checkout itself is the course.
         root = Path(self.root)
-        course_files = runpy.run_path(str(root / "autograder/pcakit/model/layout.py"))[
-            "course_files"
-        ]
-        for path in course_files(root):
+        layout = runpy.run_path(str(root / "autograder/pcakit/model/layout.py"))
+        for path in [*layout["course_files"](root), layout["FIRST_ORIGINALS"]]:
             build_data["force_include"][str(root / path)] = f"pcakit/packaged_course/{path}"

@@ -17,6 +17,9 @@ COMMANDS = (
     "build",
     "verify",
     "release",
+    "new",
+    "upgrade",
+    "update",
     "nbgrader",
     "gradescope",
 )

@@ -1,23 +1,28 @@
 """Keeps a course's generated files in step with their sources."""
 
-import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
-from pcakit.authoring import lessons, recording
+from pcakit.authoring import lessons, originals, recording
 from pcakit.diagnosis.examples import FILE_NAME
+from pcakit.learner.updating.bundle import Files, inside
 from pcakit.model.course import Course
 from pcakit.model.errors import Ungradable, UsageError
+from pcakit.model.files import keep_copy, write_whole
 from pcakit.reading.choosing import read_document
+
+REPLACED = "replaced"  # in the course's state folder: stubs that held no answers
+
+
+def stub_texts(course: Course, assignment: str) -> dict[Path, str]:
+    script, notebook = course.stubs(assignment)
+    cells = lessons.for_students(lessons.lesson_cells(course, assignment))
+    return {script: lessons.script_text(course, assignment), notebook: lessons.notebook_text(cells)}
 
 
 def stale_files(course: Course, assignment: str) -> dict[Path, str]:
     """Each generated file that is missing or out of date, with what it should hold."""
-    script, notebook = course.stubs(assignment)
-    cells = lessons.for_students(lessons.lesson_cells(course, assignment))
-    wanted = {
-        script: lessons.script_text(course, assignment),
-        notebook: lessons.notebook_text(cells),
-    }
+    wanted = stub_texts(course, assignment)
     stale = {path: text for path, text in wanted.items() if _read(path) != text}
     recorded, path = recording.record(course, assignment), course.public(assignment) / FILE_NAME
     if not recording.is_current(_read(path), recorded):
@@ -25,34 +30,39 @@ def stale_files(course: Course, assignment: str) -> dict[Path, str]:
     return stale
 
 
-def build(course: Course) -> list[Path]:
+def build(course: Course, assignments: Iterable[str]) -> list[Path]:
     """Rewrites the stale files, and returns them. It writes nothing if one holds answers."""
     stale: dict[Path, str] = {}
-    for assignment in course.config.assignments:
+    for assignment in assignments:
         stale |= stale_files(course, assignment)
         for path in course.stubs(assignment):
-            if path in stale and _holds_answers(course, assignment, path):
+            if path in stale and holds_answers(course, assignment, path):
                 raise UsageError(f"{path} holds someone's answers; move it elsewhere, then build")
     for path, text in stale.items():
         if path.exists() and path.name != FILE_NAME:  # it may hold notes, or an unfinished edit
-            old = path.read_bytes()
-            copy = (
-                course.make_state()
-                / "replaced"
-                / f"{hashlib.sha256(old).hexdigest()[:8]}-{path.name}"
-            )
-            copy.parent.mkdir(exist_ok=True)
-            copy.write_bytes(old)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
+            keep_copy(path, course.make_state() / REPLACED)
+        write_whole(path, text.encode())
     return list(stale)
+
+
+def earlier_stubs(course: Course) -> Files:
+    """Untouched notebooks and scripts that students may have been given before."""
+    replaced = sorted((course.state / REPLACED).glob("*"))
+    built = (
+        path
+        for name in course.config.assignments
+        for path in course.stubs(name)
+        if path.exists() and not holds_answers(course, name, path)
+    )
+    on_disk = {path: path.read_bytes() for path in (*replaced, *built)}
+    return inside(Path("assignments"), originals.first_originals()) | on_disk
 
 
 def _read(path: Path) -> str:
     return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
 
 
-def _holds_answers(course: Course, assignment: str, path: Path) -> bool:
+def holds_answers(course: Course, assignment: str, path: Path) -> bool:
     exercises = course.assignment(assignment).exercises
     try:
         document = read_document(path.name, path.read_bytes(), exercises, course.config.limits)

@@ -6,9 +6,11 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
+from pcakit.authoring import originals
 from pcakit.model.course import Course
 from pcakit.model.errors import Ungradable, UsageError
-from pcakit.model.layout import course_files
+from pcakit.model.files import remove
+from pcakit.model.layout import ORIGINALS
 from pcakit.model.settings import Limits
 from pcakit.reading.cells import read_cells
 
@@ -54,7 +56,7 @@ def write_generated(folder: Path, files: Mapping[Path, bytes], *, prune: bool) -
         if not prune:
             after[path] = before[path]
         elif found.get(path) == before[path]:
-            (folder / path).unlink()
+            remove(folder / path)
     listing = {path.as_posix(): digest for path, digest in sorted(after.items())}
     (folder / MANIFEST).write_text(json.dumps(listing, indent=1) + "\n")
 
@@ -85,5 +87,9 @@ def _write(folder: Path, files: Mapping[Path, bytes]) -> None:
 
 
 def copy_course(course: Course, folder: Path) -> None:
-    files = {path: (course.root / path).read_bytes() for path in course_files(course.root)}
+    files = originals.read_course(course.root)
+    if course.root == originals.supplied_course():
+        files |= originals.record(files)
+    elif (course.root / ORIGINALS).exists():  # so that its owner's edits still count as edits
+        files[Path(ORIGINALS)] = (course.root / ORIGINALS).read_bytes()
     write_new(folder, files | {Path("pytest.ini"): PYTEST_INI})

@@ -140,7 +140,11 @@ def for_students(cells: list[LessonCell]) -> list[LessonCell]:
 
 
 def notebook(cells: list[LessonCell]) -> dict[str, Any]:
-    ours = (cell.source for cell in cells if cell.role in ("text", "code", "setup"))
+    ours = (
+        embed(cell.source, cell.pictures)
+        for cell in cells
+        if cell.role in ("text", "code", "setup")
+    )
     return {
         "cells": [
             {

@@ -7,12 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from pcakit import __version__
-from pcakit.authoring.building import stale_files
+from pcakit.authoring.building import earlier_stubs, stale_files
 from pcakit.authoring.copying import MANIFEST, PYTEST_INI, read_manifest, write_generated
 from pcakit.authoring.shipping import learner_engine, public_graders
 from pcakit.diagnosis.examples import FILE_NAME
 from pcakit.learner.updating import bundle
 from pcakit.learner.updating.bundle import Files
+from pcakit.learner.updating.documents import fingerprints_of
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER, CONFIG_FILE, ENGINE_FOLDER, VERSION_FILE, data_files
@@ -81,6 +82,7 @@ class Release:
             Path("requirements.txt"): _lines(*needs, "-e ."),
         }
         members = self._checker_members() | bundle.moved_to(bundle.HANDOUTS, handouts)
+        members[bundle.EARLIER] = _lines(*sorted(fingerprints_of(earlier_stubs(self.course))))
         write_generated(folder, bundle.student_folder(members), prune=True)
 
     def beside_notebook(self, assignment: str) -> Files:

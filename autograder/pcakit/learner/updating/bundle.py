@@ -14,7 +14,7 @@ Files = dict[Path, bytes]
 
 COURSE = Path("course")  # the engine, the settings, the public graders and the data
 HANDOUTS = Path("handouts")  # the rest of a student's folder
-EARLIER = Path("earlier.txt")  # digests of the cells and docstrings of earlier releases
+EARLIER = Path("earlier.txt")  # fingerprints of the cells and docstrings of earlier releases
 
 
 def pack(members: Files) -> bytes:

@@ -1,0 +1,92 @@
+"""Decides what an upgrade does with each file, from its original, its owner's and the new one."""
+
+import builtins
+import re
+import symtable
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pcakit.authoring import three_way
+from pcakit.learner.updating.bundle import Files
+
+
+@dataclass(frozen=True)
+class Change:
+    content: bytes | None  # None removes the file
+    merged: bool = False  # with its owner's edits
+    conflict: str = ""  # what the owner must look at
+    other: bytes = field(default=b"", repr=False)  # the version to compare with
+
+
+def plan_changes(original: Files, owners: Files, new: Files) -> dict[Path, Change]:
+    """Only for the files that the new version changes."""
+    gone = _folders(original) - _folders(owners)
+    changes = {}
+    for path in sorted(original.keys() | new.keys()):
+        was, mine, theirs = (_plain(files.get(path)) for files in (original, owners, new))
+        if theirs in (was, mine) or (mine is None and (was is not None or gone & {*path.parents})):
+            continue  # nothing is new, or the owner has deleted it
+        if mine == was:
+            changes[path] = Change(new.get(path))
+        elif theirs is None:
+            why = "you edited it, so it is kept, though the new version has no such file"
+            changes[path] = Change(owners[path], conflict=why)
+        elif was is None:
+            why = "yours is kept, though the new version has a file of this name"
+            changes[path] = Change(owners[path], conflict=why, other=new[path])
+        else:
+            changes[path] = _merge(path, was, owners[path], theirs)
+    return changes
+
+
+def _folders(files: Files) -> set[Path]:
+    return {folder for path in files for folder in path.parents}
+
+
+def _plain(content: bytes | None) -> bytes | None:
+    """git and editors on Windows change line ends, which is no edit."""
+    return content if content is None or b"\0" in content else content.replace(b"\r\n", b"\n")
+
+
+def _merge(path: Path, original: bytes, owners: bytes, new: bytes) -> Change:
+    kept = "yours is kept as it was, as the new version's changes do not fit with your edits"
+    try:
+        was, mine, theirs = (
+            data.decode("utf-8-sig").replace("\r\n", "\n") for data in (original, owners, new)
+        )
+    except UnicodeDecodeError:
+        return Change(owners, conflict=kept, other=new)
+    merged = three_way.merge(was, mine, theirs)
+    marked = merged.marked.encode()
+    if _faults(path, merged.text) - _faults(path, mine) - _faults(path, theirs):
+        return Change(owners, conflict=kept, other=marked)
+    if merged.is_clean:
+        return Change(merged.text.encode(), merged=True)
+    why = "merged, but where you and the new version changed the same lines, yours are kept"
+    return Change(merged.text.encode(), merged=True, conflict=why, other=marked)
+
+
+def _faults(path: Path, text: str) -> set[str]:
+    """What a merge by lines can break without noticing."""
+    try:
+        if path.suffix == ".py":
+            compile(text, path.name, "exec", dont_inherit=True)
+            defined = re.findall(r"(?m)^(?:def|class) (\w+)", text)
+            twice = {f"{name} twice" for name in defined if defined.count(name) > 1}
+            return twice | _undefined_names(text)
+        if path.suffix == ".toml":
+            tomllib.loads(text)
+    except (SyntaxError, ValueError):
+        return {"unreadable"}
+    unclosed = path.suffix == ".md" and len(re.findall("(?m)^```", text)) % 2
+    return {"an unclosed code cell"} if unclosed else set()
+
+
+def _undefined_names(source: str) -> set[str]:
+    scopes = [symtable.symtable(source, "", "exec")]
+    defined = {symbol.get_name() for symbol in scopes[0].get_symbols() if symbol.is_local()}
+    for scope in scopes:  # which grows
+        scopes += scope.get_children()
+    used = {s.get_name() for scope in scopes for s in scope.get_symbols() if s.is_global()}
+    return used - defined - vars(builtins).keys()

@@ -1,0 +1,104 @@
+"""What an update needs to know about a piece of Python code, which may be unfinished."""
+
+import ast
+import re
+from collections.abc import Collection, Iterator
+
+from pcakit.reading.lesson import fingerprint
+
+Definition = ast.FunctionDef | ast.ClassDef
+
+
+def _parse(source: str) -> ast.Module:
+    """Code that Python cannot read counts as empty, so an update leaves it as it is."""
+    for text in (source, re.sub(r"(?m)^[%!]", "#", source)):  # IPython's own lines
+        try:
+            return ast.parse(text)
+        except (SyntaxError, ValueError):
+            continue
+    return ast.Module([], [])
+
+
+def defined_names(source: str) -> list[str]:
+    return re.findall(r"(?m)^(?:def|class) +(\w+)", source)
+
+
+def bound_names(source: str) -> set[str]:
+    """The names that this code gives to the code after it."""
+    names = set(defined_names(source))
+    for statement in _parse(source).body:
+        if not isinstance(statement, Definition):
+            names.update(_stored(statement))
+    return names
+
+
+def needed_names(source: str) -> set[str]:
+    """The names that this code takes from other code."""
+    tree = _parse(source)
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - set(_stored(tree))
+
+
+def _stored(tree: ast.AST) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
+                yield name
+            case ast.alias():
+                yield node.asname or node.name.partition(".")[0]
+
+
+def _definitions(source: str) -> dict[str, Definition]:
+    """Functions, classes and methods, by their full names."""
+    found = {node.name: node for node in _parse(source).body if isinstance(node, Definition)}
+    return found | {
+        f"{name}.{method.name}": method
+        for name, node in found.items()
+        for method in node.body
+        if isinstance(node, ast.ClassDef) and isinstance(method, Definition)
+    }
+
+
+def _heading(name: str, node: Definition) -> str:
+    parameters = (
+        each.arg
+        for each in ast.walk(getattr(node, "args", ast.Pass()))
+        if isinstance(each, ast.arg)
+    )
+    return f"{name}({', '.join(parameters)})"
+
+
+def contracts(source: str) -> Iterator[str]:
+    """The docstring and the heading of each definition: the parts that a student did not write."""
+    for name, node in _definitions(source).items():
+        yield from (ast.get_docstring(node) or name, _heading(name, node))
+
+
+def with_docstrings(answer: str, stub: str, ours: Collection[str]) -> str:
+    """`answer`, with the stub's docstrings in place of those of an earlier release."""
+    wanted = _definitions(stub)
+    lines, stub_lines = answer.split("\n"), stub.split("\n")
+    for name, node in sorted(_definitions(answer).items(), key=lambda item: -item[1].lineno):
+        had, corrected = ast.get_docstring(node), name in wanted and ast.get_docstring(wanted[name])
+        if not (had and corrected) or had == corrected or fingerprint(had) not in ours:
+            continue
+        old, new = node.body[0], wanted[name].body[0]
+        place = slice(old.lineno - 1, old.end_lineno)
+        if "\n".join(lines[place]).strip() != ast.get_source_segment(answer, old):
+            continue  # the student's own text shares its lines
+        indent = lines[old.lineno - 1][: old.col_offset]
+        lines[place] = [
+            line and indent + line.removeprefix(" " * new.col_offset)
+            for line in stub_lines[new.lineno - 1 : new.end_lineno]
+        ]
+    return "\n".join(lines)
+
+
+def changed_headings(answer: str, stub: str, ours: Collection[str]) -> list[str]:
+    """The stub's headings, where the answer still has those of an earlier release."""
+    had = {name: _heading(name, node) for name, node in _definitions(answer).items()}
+    return [
+        heading
+        for name, node in _definitions(stub).items()
+        if had.get(name, heading := _heading(name, node)) != heading
+        and fingerprint(had[name]) in ours
+    ]
