@@ -153,7 +153,7 @@ def test_every_entry_is_taken_or_set_aside_once(course, names):
 
 @given(st.sets(st.text(max_size=300) | st.sampled_from(["Ada", "ada", "..", "con"])))
 def test_any_students_get_pages_of_their_own(students):
-    pages = page_names(students).values()
+    pages = [f"feedback/{name}" for name in page_names(students).values()]
     assert len({page.casefold() for page in pages}) == len(students)
     assert all(
         page.count("/") == 1 and "\\" not in page and len(page.encode()) < 255 for page in pages

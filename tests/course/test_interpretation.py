@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from pcakit.render.html import render_feedback
+from pcakit.render.html import render_exercises
 from support import answers, losses, solution
 
 HEAD = """\
@@ -242,7 +242,7 @@ def test_one_wrong_part_of_a_plot_costs_part_of_its_marks_and_is_shown(grade):
     assert losses(result) == {"plot_scree"}
     assert 10 < scree.score < 16
     assert scree.comparison.got == "the threshold line: it is at another height"
-    page = render_feedback("Ada", "interpretation", result)
+    page = render_exercises(result.exercises)
     for name in ("plot_scree", "plot_scores"):
         assert base64.b64decode(result.exercises[name].figure).startswith(b"\x89PNG")
         assert result.exercises[name].figure in page

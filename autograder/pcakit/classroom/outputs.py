@@ -1,24 +1,29 @@
-"""The files that a run leaves. They replace the earlier ones together, or not at all."""
+"""The files of a run that programs read: results.json, grades.csv and the worksheet."""
 
-import contextlib
 import csv
 import hashlib
 import io
 import json
 import re
-import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from pcakit.classroom.handin import Account
+from pcakit.classroom.handmarks import COLUMNS
 from pcakit.classroom.marks import Mark
-from pcakit.classroom.store import Store
 from pcakit.model.errors import UsageError
-from pcakit.model.results import FORMAT
+from pcakit.model.results import FORMAT, ExerciseResult
+from pcakit.model.scoring import WRITTEN
 from pcakit.model.text import one_line
 
 RESULTS = "results.json"
+# By name and not as "*", since the folder may hold other things too.
+_IGNORED = (
+    "/.gitignore /.pcakit/ /added/ /feedback/ /staff/ /class.html /feedback.zip /grades.csv "
+    "/results.json /marks* /worksheet* /*-filled.* /*.edited-*"
+)
 _UNSAFE_IN_NAMES = re.compile(r"[^\w @+,.'()-]|^[ .-]|[ .]$")
 _WINDOWS_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
 
@@ -33,61 +38,40 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
                 f"{name.replace('.', '_')[:50]}-{hashlib.sha256(student.encode()).hexdigest()[:10]}"
             )
         taken.add(name.casefold())
-        names[student] = f"feedback/{name}.html"
+        names[student] = f"{name}.html"
     return names
 
 
-class Staging:
-    def __init__(self, out: Path, store: Store) -> None:
-        self.out, self.store = out, store
-        self.folder = out / ".pcakit" / "staging"
-        self.moves: list[tuple[Path, Path]] = []
-        self.kept: list[Path] = []  # files that someone had edited
-
-    def add(self, name: str, content: bytes) -> None:
-        target = self.out / name
-        old = target.read_bytes() if target.exists() else None
-        if old == content:
-            return
-        if old is not None and not self.store.wrote(old):
-            aside = target.with_stem(f"{target.stem}.edited-{hashlib.sha256(old).hexdigest()[:8]}")
-            self.moves.append((target, aside))
-            self.kept.append(aside)
-        draft = self.folder / str(len(self.moves))
-        draft.write_bytes(content)
-        self.store.note_written(content)
-        self.moves.append((draft, target))
+def ignore_in_git(out: Path) -> None:
+    """Names and marks must not be committed along with the course."""
+    path = out / ".gitignore"
+    present = path.read_bytes().split() if path.exists() else []
+    if missing := [line for line in _IGNORED.encode().split() if line not in present]:
+        with path.open("ab") as file:
+            file.write(b"\n".join([b"", *missing, b""]))
 
 
-@contextlib.contextmanager
-def staged(out: Path, store: Store) -> Iterator[Staging]:
-    staging = Staging(out, store)
-    try:
-        staging.folder.mkdir(exist_ok=True)
-        (out / "feedback").mkdir(exist_ok=True)
-        yield staging
-        for source, target in staging.moves:
-            source.replace(target)
-    except OSError as error:
-        raise UsageError(
-            f"cannot write to {out} ({error.strerror}). Earlier results are intact"
-        ) from None
-    finally:
-        shutil.rmtree(staging.folder, ignore_errors=True)
+@dataclass(frozen=True)
+class Earlier:
+    """From the results.json that this run replaces, by student."""
+
+    totals: dict[str, float | None] = field(default_factory=dict)
+    times: dict[str, str] = field(default_factory=dict)
 
 
-def earlier_scores(out: Path, assignment: str) -> dict[str, float | None]:
+def read_earlier(out: Path, assignment: str) -> Earlier:
     try:
         earlier = json.loads((out / RESULTS).read_bytes())
-        scores = {entry["student"]: entry["score"] for entry in earlier["submissions"]}
+        entries = {entry["student"]: entry for entry in earlier["submissions"]}
+        totals = {student: e.get("total", e["score"]) for student, e in entries.items()}
         version, graded = earlier["format"], earlier["assignment"]
     except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return {}  # if it is not ours, it is set aside and not replaced
+        return Earlier()  # if it is not ours, it is set aside and not replaced
     if version != FORMAT:
         raise UsageError(f"{out} was written by a later pcakit; upgrade, or choose another --out")
     if graded != assignment:
         raise UsageError(f"{out} holds the results of {graded}; choose another --out")
-    return scores
+    return Earlier(totals, {s: e["submitted"] for s, e in entries.items() if e.get("submitted")})
 
 
 def results_json(header: dict[str, Any], marks: list[Mark], accounts: list[Account]) -> bytes:
@@ -98,32 +82,87 @@ def results_json(header: dict[str, Any], marks: list[Mark], accounts: list[Accou
 
     return (
         f"{json.dumps({'format': FORMAT} | header)[:-1]},\n"
-        f'"submissions": {listed(mark.to_json() for mark in marks)},\n'
+        f'"submissions": {listed(map(_submission, marks))},\n'
         f'"entries": {listed(account._asdict() for account in accounts)}}}\n'
     ).encode()
 
 
+def _submission(mark: Mark) -> dict[str, Any]:
+    """Each field is named here, so that nothing meant for staff gets in by being added later."""
+    result, tally = mark.result, mark.tally
+    return _fields(result, "student status reason max_score file files notes confinement") | {
+        **_fields(tally, "score raw_score late_penalty written total max_total"),
+        "name": mark.name,
+        "submitted": mark.submitted and mark.submitted.isoformat(),
+        "feedback": mark.feedback,
+        "by_hand": {
+            item: _fields(row, "points comment") | {"outdated": item in mark.outdated}
+            for item, row in mark.by_hand.items()
+        },
+        "exercises": {
+            name: _exercise(e) | {"score": tally.exercises[name], "group": mark.groups.get(name)}
+            for name, e in result.exercises.items()
+        },
+    }
+
+
+def _exercise(exercise: ExerciseResult) -> dict[str, Any]:
+    plain = "status max_score mistake message advice also credit convention location source_line"
+    return _fields(exercise, plain) | {
+        "comparison": exercise.comparison and vars(exercise.comparison),
+        "printed": exercise.printed,
+        "figure": "",
+        "checks": [
+            {"title": c.title, "hidden": c.hidden, "passed": c.passed} for c in exercise.checks
+        ],
+        "findings": [
+            _fields(finding, "mistake message advice location source_line")
+            for finding in exercise.findings
+        ],
+    }
+
+
+def _fields(record: object, names: str) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in names.split()}
+
+
 def grades_csv(marks: list[Mark], exercises: list[str]) -> bytes:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(
-        ["student", "name", "status", "score", "max_score", "late_penalty", *exercises, "note"]
+    def row(mark: Mark) -> list[str | float | None]:
+        result, tally = mark.result, mark.tally
+        return [
+            *(mark.student, mark.name, result.status),
+            *(tally.score, result.max_score, tally.late_penalty, *tally.exercises.values()),
+            *(result.reason, tally.written, tally.total, tally.max_total),
+        ]
+
+    first = ["student", "name", "status", "score", "max_score", "late_penalty"]
+    header = [*first, *exercises, "note", "written", "total", "max_total"]
+    return _csv(header, *map(row, marks)).encode()
+
+
+def empty_marks_csv() -> bytes:
+    return _csv(COLUMNS).encode()
+
+
+def worksheet_csv(marks: list[Mark], points: float, openings: Mapping[str, str]) -> bytes:
+    """A row for each written answer, in the form of marks.csv and in the order of its page."""
+    rows = (
+        [m.student, WRITTEN, "", "", points, m.name, openings[m.student], m.seen.versions[WRITTEN]]
+        for m in marks
     )
-    for mark in marks:
-        result = mark.result
-        parts = [result.exercises[name].score if result.exercises else None for name in exercises]
-        numbers = [mark.score, result.max_score, mark.late_penalty, *parts]
-        writer.writerow(
-            [
-                *map(_as_text, (mark.student, mark.name, result.status)),
-                *("" if number is None else f"{number:g}" for number in numbers),
-                _as_text(result.reason),
-            ]
-        )
-    return text.getvalue().encode()
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    return _csv([*COLUMNS, "out_of", "name", "answer", "version"], *rows).encode("utf-8-sig")
 
 
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts with one of these as a formula."""
-    cell = one_line(cell)
-    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) else cell
+def _csv(*rows: Iterable[str | float | None]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: str | float | None) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else f"{value:g}"
+    text = one_line(value)
+    # A spreadsheet would run a cell that starts with one of these as a formula.
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text

@@ -21,6 +21,10 @@ from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
 if TYPE_CHECKING:
     from pcakit.grading.graders import AssignmentGraders
+    from pcakit.grading.submission import SubmissionGrader
+
+_MOST_ON_WINDOWS = 61  # its process pools take no more
+_WATCH_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -39,11 +43,11 @@ class Job:
 
         return AssignmentGraders(self.course, self.assignment, hidden=True)
 
-    def grader(self, kit: "AssignmentGraders", sandbox: Sandbox) -> "SubmissionGrader":
+    def grader(self, graders: "AssignmentGraders", sandbox: Sandbox) -> "SubmissionGrader":
         from pcakit.grading.submission import SubmissionGrader
 
         return SubmissionGrader(
-            kit, sandbox, seed=hidden_seed(self.secret, self.assignment), figures=True
+            graders, sandbox, seed=hidden_seed(self.secret, self.assignment), figures=True
         )
 
 
@@ -64,19 +68,28 @@ def as_finished(
     tasks: Iterator[Task],
     pending: dict[Future[SubmissionResult], Task],
     window: int,
+    watch: Callable[[], None] = lambda: None,
 ) -> Iterator[Future[SubmissionResult]]:
-    """Keeps `window` tasks under way, so that a class is never all in memory."""
+    """Keeps `window` tasks under way, so that a class is never all in memory.
+
+    `watch` is called now and then while nothing finishes, and may raise to end the wait.
+    """
     while True:
         while len(pending) < window and (task := next(tasks, None)):
             pending[submit(task)] = task
         if not pending:
             return
-        for future in wait(pending, return_when=FIRST_COMPLETED).done:
+        finished = wait(pending, _WATCH_SECONDS, FIRST_COMPLETED).done
+        if not finished:
+            watch()
+        for future in finished:
             yield future
             del pending[future]
 
 
 def grade_locally(job: Job, tasks: Iterator[Task], workers: int) -> Iterator[SubmissionResult]:
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_ON_WINDOWS)
     pending: dict[Future[SubmissionResult], Task] = {}
     while True:
         try:
@@ -109,9 +122,9 @@ def _pool(job: Job, workers: int) -> Iterator[Submit]:
             cleanup.enter_context(contextlib.closing(job.open_sandbox()))
             for _ in range(workers * forks)
         ]
-        kit = job.load_graders()
+        graders = job.load_graders()
         gc.freeze()  # or each process's first collection would copy the shared memory
-        inherited = (kit, sandboxes, context.Value("i", 0)) if forks else ()
+        inherited = (graders, sandboxes, context.Value("i", 0)) if forks else ()
         executor = ProcessPoolExecutor(workers, context, partial(_start, job, *inherited))
         cleanup.callback(executor.shutdown, cancel_futures=True)
 
@@ -135,18 +148,18 @@ _grader: "SubmissionGrader"
 
 
 def _start(
-    job: Job, kit: "AssignmentGraders | None" = None, sandboxes: Any = None, count: Any = None
+    job: Job, graders: "AssignmentGraders | None" = None, sandboxes: Any = None, count: Any = None
 ) -> None:
     global _grader
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process decides when to stop
-    if kit is None:
+    if graders is None:
         _grader = job.grader(job.load_graders(), job.open_sandbox())
         return
     from pcakit.sandboxes.lifetime import die_with_parent
 
     die_with_parent()
     with count.get_lock():
-        _grader = job.grader(kit, sandboxes[count.value])
+        _grader = job.grader(graders, sandboxes[count.value])
         if len(sandboxes) == len(cores := sorted(os.sched_getaffinity(0))):
             sandboxes[count.value].share_core(cores[count.value])
         count.value += 1

@@ -1,78 +1,118 @@
-"""The class at a glance: how it did, what to teach again, and whose work needs a look."""
+"""The pages for staff: the class at a glance, each student's work, and all written answers."""
 
+import base64
+import hashlib
 import statistics
 from collections import defaultdict
-from urllib.parse import quote
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from pcakit.classroom.handin import Account
+from pcakit.classroom.answers import Answer, WrittenAnswers
+from pcakit.classroom.attention import Attention, reasons_to_look
 from pcakit.classroom.marks import Mark
-from pcakit.model.text import printable
-from pcakit.render.html import environment
+from pcakit.model.settings import Assignment
+from pcakit.render.feedback import Feedback
+from pcakit.render.html import TEMPLATES, render_page
+from pcakit.render.markdown import MARKDOWN_CSS
 
 _BANDS = 10
+_ANSWERS_ON_A_PAGE = 250  # with their pictures, about as much as a browser shows with ease
 
 
-def reasons_to_look(mark: Mark) -> list[str]:
-    result = mark.result
-    reasons = [f"Not graded: {result.reason}"] if result.status != "graded" else []
-    for name, exercise in result.exercises.items():
-        if exercise.status in ("timeout", "crashed"):
-            reasons.append(f"`{name}`: {exercise.message}")
-        elif exercise.mistake == "banned-library":
-            reasons.append(f"`{name}` calls a banned library.")
-    if result.exercises and all(e.status == "not_attempted" for e in result.exercises.values()):
-        reasons.append("Nothing is attempted: is it the wrong file?")
-    if mark.late_unknown:
-        reasons.append(
-            "The course site marks it late. No penalty was taken, for want of a time or a deadline."
-        )
-    return reasons + [note for note in result.notes if not note.startswith("`")]
+@dataclass(frozen=True)
+class Group:
+    id: str
+    exercise: str
+    members: list[Mark]
+
+    @property
+    def specimen(self) -> Mark:
+        """The member with the shortest code, in which the fault is easiest to see."""
+        return min(self.members, key=lambda mark: len(mark.result.exercises[self.exercise].code))
+
+    @property
+    def points(self) -> list[float]:
+        """The different marks that its members now have, lowest first."""
+        return sorted({mark.tally.exercises[self.exercise] or 0 for mark in self.members})
+
+    @property
+    def marked(self) -> int:
+        return sum(mark.is_marked(self.exercise) for mark in self.members)
 
 
-def render_report(
-    assignment: str,
-    exercises: list[str],
-    marks: list[Mark],
-    unclaimed: list[Account],
-    notices: list[str],
+def largest_groups_first(marks: list[Mark]) -> list[Group]:
+    members = defaultdict(list)
+    for mark in marks:
+        for exercise, group in mark.groups.items():
+            members[group, exercise].append(mark)
+    groups = [Group(group, exercise, who) for (group, exercise), who in members.items()]
+    return sorted(groups, key=lambda group: (-len(group.members), group.id))
+
+
+def render_class(
+    assignment: str, settings: Assignment, understood: list[str], marks: list[Mark], todo: Attention
 ) -> str:
-    graded = [mark for mark in marks if mark.score is not None]
-    scores = [mark.score or 0 for mark in graded]
-    most = marks[0].result.max_score
+    graded = [mark for mark in marks if mark.tally.score is not None]
+    scores = [mark.tally.score or 0 for mark in graded]
     bands = [0] * _BANDS
     for score in scores:
-        bands[min(int(_BANDS * score / most + 1e-9), _BANDS - 1)] += 1
-    passes = dict.fromkeys(exercises, 0)
-    made, wording = defaultdict(list), {}
+        bands[min(int(_BANDS * score / (settings.points or 1) + 1e-9), _BANDS - 1)] += 1
+    passes = dict.fromkeys(settings.exercises, 0)
     for mark in graded:
         for name, exercise in mark.result.exercises.items():
             passes[name] += exercise.status == "passed"
-            if exercise.mistake:
-                made[name, exercise.mistake].append(mark)
-                wording[name, exercise.mistake] = exercise.message.partition(". ")[0].rstrip(".")
-    page = (
-        environment()
-        .get_template("class.html")
-        .render(
-            assignment=assignment,
-            marks=marks,
-            graded=len(graded),
-            most=most,
-            mean=round(statistics.fmean(scores), 1) if scores else None,
-            median=round(statistics.median(scores), 1) if scores else None,
-            bands=bands,
-            passes=passes,
-            mistakes=[
-                (*key, wording[key], who)
-                for key, who in sorted(made.items(), key=lambda item: -len(item[1]))
-            ],
-            to_look_at=sorted(
-                ((mark, reasons) for mark in marks if (reasons := reasons_to_look(mark))),
-                key=lambda pair: pair[0].score is not None,
-            ),
-            unclaimed=unclaimed,
-            notices=notices,
-            quote=quote,
-        )
+    script = (TEMPLATES / "class.js").read_text(encoding="utf-8")
+    return render_page(
+        "class.html",
+        assignment=assignment,
+        settings=settings,
+        understood=understood,
+        marks=marks,
+        graded=len(graded),
+        mean=round(statistics.fmean(scores), 1) if scores else None,
+        median=round(statistics.median(scores), 1) if scores else None,
+        bands=bands,
+        passes=passes,
+        groups=largest_groups_first(marks),
+        todo=todo,
+        to_look_at={mark.student for who in todo.students.values() for mark in who},
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    return printable(page)
+
+
+def render_student(
+    mark: Mark, feedback: Feedback, answer: Answer, before: str | None, after: str | None
+) -> str:
+    """`before` and `after` are the pages of the students on either side."""
+    return render_page(
+        "staff.html",
+        mark=mark,
+        feedback=feedback,
+        answer=answer,
+        reasons=reasons_to_look(mark),
+        before=before,
+        after=after,
+        markdown_css=MARKDOWN_CSS,
+    )
+
+
+def render_answers(
+    assignment: str, points: float, marks: list[Mark], answers: WrittenAnswers
+) -> Iterator[tuple[str, str]]:
+    """Each page of written answers, with its name."""
+    starts = range(0, len(marks), _ANSWERS_ON_A_PAGE)
+    names = [f"written-{n + 1}.html" if n else "written.html" for n in range(len(starts))]
+    questions = answers.questions()
+    for name, start in zip(names, starts, strict=True):
+        page = render_page(
+            "written.html",
+            assignment=assignment,
+            points=points,
+            questions=questions,
+            answers=[(m, answers.of(m.student)) for m in marks[start : start + _ANSWERS_ON_A_PAGE]],
+            pages=names,
+            this_page=name,
+            markdown_css=MARKDOWN_CSS,
+        )
+        yield f"staff/{name}", page

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import UsageError
@@ -72,13 +73,21 @@ class Store:
             PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
             BEGIN EXCLUSIVE;
             CREATE TABLE IF NOT EXISTS results (student TEXT PRIMARY KEY, key TEXT, result TEXT);
+            CREATE INDEX IF NOT EXISTS results_by_key ON results (key);
             CREATE TABLE IF NOT EXISTS written (digest TEXT PRIMARY KEY);
+            CREATE TABLE IF NOT EXISTS cache (name TEXT PRIMARY KEY, key TEXT, value TEXT);
             COMMIT;
         """)
 
-    def holds(self, student: str, key: str) -> bool:
-        query = "SELECT 1 FROM results WHERE student = ? AND key = ?"
-        return bool(self.database.execute(query, (student, key)).fetchone())
+    def find(self, key: str, student: str) -> SubmissionResult | None:
+        """A sound result for the work with this key: this student's own, or else anyone's."""
+        rows = "SELECT student, CAST(result AS BLOB) FROM results WHERE key = ?"
+        found = self.database.execute(f"{rows} AND student = ?", (key, student)).fetchone()
+        found = found or self.database.execute(f"{rows} LIMIT 1", (key,)).fetchone()
+        try:
+            return found and replace(from_json(json.loads(found[1])), student=found[0])
+        except (ValueError, LookupError, TypeError, AttributeError):
+            return None  # it is damaged, and so is graded again
 
     def put(self, key: str, result: SubmissionResult) -> None:
         # A fault of ours is kept for this run's report, under no key, so the next run tries again.
@@ -93,15 +102,25 @@ class Store:
         query = "SELECT result FROM results WHERE student = ?"
         return from_json(json.loads(self.database.execute(query, (student,)).fetchone()[0]))
 
-    def note_written(self, content: bytes) -> None:
-        self.database.execute(
-            "INSERT OR IGNORE INTO written VALUES (?)", (hashlib.sha256(content).hexdigest(),)
-        )
+    def cached(self, name: str, key: str) -> Any:
+        """What was kept under this name, or None if it was made from other inputs than `key`."""
+        query = "SELECT CAST(value AS BLOB) FROM cache WHERE name = ? AND key = ?"
+        try:
+            return json.loads(self.database.execute(query, (name, key)).fetchone()[0])
+        except (ValueError, TypeError):
+            return None
 
-    def wrote(self, content: bytes) -> bool:
-        """Whether a run of ours wrote just this, and so nobody has edited it."""
+    def cache(self, name: str, key: str, value: object) -> None:
+        row = (name, key, json.dumps(value))
+        self.database.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", row)
+
+    def note_written(self, file_digest: str) -> None:
+        self.database.execute("INSERT OR IGNORE INTO written VALUES (?)", (file_digest,))
+
+    def wrote(self, file_digest: str) -> bool:
+        """Whether a run of ours wrote a file with this digest, and so nobody has edited it."""
         query = "SELECT 1 FROM written WHERE digest = ?"
-        return bool(self.database.execute(query, (hashlib.sha256(content).hexdigest(),)).fetchone())
+        return bool(self.database.execute(query, (file_digest,)).fetchone())
 
 
 @contextlib.contextmanager

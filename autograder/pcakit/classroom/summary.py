@@ -3,44 +3,84 @@
 import statistics
 from pathlib import Path
 
-from pcakit.classroom.grading import Summary
+from pcakit.classroom.attention import Attention
+from pcakit.classroom.inputs import FILE_OPTIONS, Inputs
 from pcakit.classroom.marks import Mark
-from pcakit.model.text import one_line, printable, shorten
+from pcakit.classroom.publishing import Published
+from pcakit.model.text import one_line, shorten
 
 _LISTED = 25
 
 
-def render_summary(assignment: str, summary: Summary, out: Path) -> str:
-    marks = summary.marks
-    scores = {mark.student: mark.score for mark in marks}
-    graded = [score for score in scores.values() if score is not None]
+def what_is_understood(inputs: Inputs, *, confined: bool) -> list[str]:
+    intake, options = inputs.intake, inputs.memory.options
+    lines = [f"Read {intake.understood}. The assignment is {intake.assignment}."]
+    if column := inputs.column:
+        lines.append(
+            f"Filling the column {column.title!r}, out of {column.maximum_text}, in a copy of "
+            f"{inputs.files['sheet'].name}."
+        )
+    if inputs.recalled:
+        recalled = [
+            f"--{name} {inputs.files[name] if name in FILE_OPTIONS else value}"
+            for name in inputs.recalled
+            for value in (options[name] if name == "owner" else [options[name]])
+        ]
+        lines.append(f"Remembered from an earlier run: {', '.join(recalled)}.")
+    if added := [handin.student for handin in intake.handins if handin.added]:
+        lines.append(
+            f"The files in {inputs.out / 'added'} count, and not the download's, for "
+            f"{', '.join(added)}."
+        )
+    lines += [] if confined else ["Student code is run without confinement."]
+    return [one_line(line) for line in lines]
+
+
+def render_summary(assignment: str, published: Published, regraded: int, out: Path) -> str:
+    marks = published.marks
+    totals = {mark.student: mark.tally.total for mark in marks}
+    graded = [total for total in totals.values() if total is not None]
+    listed = marks if len(marks) <= _LISTED else []
+    width = min(max((len(one_line(mark.label)) for mark in listed), default=0), 32)
+    lines = ["", *(f"  {_row(mark, width)}".rstrip() for mark in listed)] if listed else []
     moved = [
         f"{student}: {_score(before)} → "
-        + (_score(scores[student]) if student in scores else "not in this run")
-        for student, before in summary.earlier.items()
-        if student not in scores or scores[student] != before
+        + (_score(totals[student]) if student in totals else "not in this run")
+        for student, before in published.moved.items()
     ]
-    listed = marks if len(marks) <= _LISTED else [mark for mark in marks if mark.score is None]
-    width = min(max((len(one_line(mark.label)) for mark in listed), default=0), 32)
-    lines = _section("", [_row(mark, width) for mark in listed], "class.html")
-    lines += _section(
-        "Files that are nobody's:",
-        [f"{a.entry}: {a.reason}" for a in summary.unclaimed],
-        "class.html",
-    )
     lines += ["", "Marks that moved:", *(f"  {one_line(line)}" for line in moved)] if moved else []
-    lines += _section("Left as they were in the sheet:", summary.left_out, "results.json")
     mean = (
-        f", mean {statistics.fmean(graded):.1f} of {marks[0].result.max_score:g}" if graded else ""
+        f", mean {statistics.fmean(graded):.1f} of {marks[0].tally.max_total:g}" if graded else ""
     )
-    lines += ["", *map(one_line, summary.notices)]
-    lines.append(
+    lines += [
+        "",
         f"{assignment}: {len(graded)} of {len(marks)} graded{mean}. "
-        f"{summary.regraded} run now, {len(marks) - summary.regraded} unchanged."
-    )
-    lines.append(f"Start with {out / 'class.html'}; grades.csv and feedback/ are beside it.")
-    lines += [f"Ready to upload: {summary.filled_sheet}"] if summary.filled_sheet else []
-    return "\n".join(lines).strip("\n")
+        f"{regraded} run now, {len(marks) - regraded} unchanged.",
+        f"Start with {out / 'class.html'}; grades.csv, marks.csv and feedback/ are beside it.",
+    ]
+    if published.uploads:
+        unmarked = any(mark.tally.awaits_written for mark in marks)
+        state = "Without the unmarked written answers" if unmarked else "Ready to upload"
+        state = state if published.is_ready else "Not ready until the rows below are put right"
+        lines.append(f"{state}: {' and '.join(map(str, published.uploads))}")
+    return "\n".join([*lines, "", *_needs_a_person(published.todo)])
+
+
+def _needs_a_person(todo: Attention) -> list[str]:
+    if not todo:
+        return ["Nothing needs a person."]
+    lines = ["Needs a person:", *(f"  {one_line(notice)}" for notice in todo.notices)]
+    for reason, marks in todo.students.items():
+        who = ", ".join(mark.label for mark in marks)
+        lines.append(f"  {one_line(who)}: {shorten(one_line(reason), 300)}")
+    for title, items in [
+        ("Left as they were in the sheet", todo.left_in_sheet),
+        ("Files that are nobody's", todo.nobodys[:_LISTED]),
+    ]:
+        lines += [f"  {title}:", *(f"    {one_line(item)}" for item in items)] if items else []
+    if (more := len(todo.nobodys) - _LISTED) > 0:
+        lines.append(f"    … and {more} more, in class.html")
+    return lines
 
 
 def _row(mark: Mark, width: int) -> str:
@@ -51,18 +91,11 @@ def _row(mark: Mark, width: int) -> str:
     ]
     if len(slips) > 2:
         slips = [f"{len(slips)} of {len(mark.result.exercises)} not passed"]
-    slips += [f"late, -{mark.late_penalty:g}"] if mark.late_penalty else []
-    detail = one_line(mark.result.reason or ", ".join(slips))
-    return f"{shorten(one_line(mark.label), 32):{width}}  {_score(mark.score):>8}  {detail}"
+    slips += [f"late, -{mark.tally.late_penalty:g}"] if mark.tally.late_penalty else []
+    slips += ["marked by hand"] if any(map(mark.is_marked, mark.by_hand)) else []
+    detail = shorten(one_line(mark.result.reason or ", ".join(slips)), 100)
+    return f"{shorten(one_line(mark.label), 32):{width}}  {_score(mark.tally.total):>8}  {detail}"
 
 
 def _score(score: float | None) -> str:
     return "no score" if score is None else f"{score:g}"
-
-
-def _section(title: str, lines: list[str], rest_in: str) -> list[str]:
-    shown = [
-        "  " + shorten(printable(line).replace("\n", " "), 150).rstrip() for line in lines[:_LISTED]
-    ]
-    more = [f"  … and {len(lines) - _LISTED} more, in {rest_in}"] if len(lines) > _LISTED else []
-    return ["", *filter(None, [title]), *shown, *more] if lines else []

@@ -1,10 +1,13 @@
 """Grade a file, a folder, nbgrader's submitted/ or a course site's zip."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 
 from pcakit.model.errors import UsageError
+
+# The output folder remembers these, so that a rerun without them gives the same marks.
+_LASTING = ("assignment", "sheet", "column", "times", "groups", "layout", "owner")
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -12,37 +15,62 @@ def configure(parser: ArgumentParser) -> None:
     add("path", type=Path, metavar="PATH")
     add("--assignment", metavar="NAME", help="default: the one that the work answers")
     add("--out", type=Path, metavar="DIR", help="default: graded/PATH-ASSIGNMENT")
-    add(
-        "--sheet",
-        type=Path,
-        metavar="CSV",
-        help="your Canvas or Moodle grade sheet, to fill in a copy of",
-    )
+    add("--sheet", type=Path, metavar="FILE", help="Canvas's or Moodle's sheet, to fill a copy of")
     add("--column", metavar="TITLE", help="the sheet's column to fill, if that is not plain")
+    add("--times", type=Path, metavar="FILE", help="hand-in times: the columns student, submitted")
+    add("--groups", type=Path, metavar="FILE", help="who is in which group; needs --sheet")
     add(
-        "--times",
-        type=Path,
-        metavar="CSV",
-        help="hand-in times, in the columns student and submitted",
+        "--layout",
+        metavar="NAME",
+        help="canvas, moodle, blackboard, brightspace, nbgrader, student or folder/student "
+        "(default: told from the names)",
     )
-    add("--layout", metavar="NAME", help="default: told from the files' names")
-    add("--groups", type=Path, metavar="FILE", help="who is in which group")
-    add("--owner", action="append", default=[], metavar="FILE=STUDENT", help="whose a file is")
+    add(
+        "--owner",
+        action="append",
+        metavar="FILE=STUDENT",
+        help="whose a file of the download is, where its name leaves that open",
+    )
+    add(
+        "--add",
+        action="append",
+        default=[],
+        type=_student_and_file,
+        metavar="STUDENT=FILE",
+        help="grade this file for that student from now on, such as one sent by e-mail",
+    )
+    add(
+        "--forget",
+        action="append",
+        default=[],
+        choices=_LASTING,
+        metavar="OPTION",
+        help=f"stop using what an earlier run was given: {', '.join(_LASTING)}",
+    )
+    add("--replace-class", action="store_true", help="drop the students who are not in PATH")
     add("--workers", type=int, metavar="N", help="default: one for each core")
     add("--scheduler", metavar="ADDRESS", help="grade on this Dask cluster")
     add("--unconfined", action="store_true", help="run student code with all of your own rights")
 
 
+def _student_and_file(text: str) -> tuple[str, Path]:
+    student, _, file = text.partition("=")
+    if not (student.strip() and file):
+        raise ArgumentTypeError(f"write STUDENT=FILE, not {text!r}")
+    return student.strip(), Path(file).expanduser()
+
+
 def run(args: Namespace) -> int:
     from functools import partial
 
-    from pcakit.classroom.entries import open_entries
-    from pcakit.classroom.grading import Engine, grade_class
-    from pcakit.classroom.intake import take_in
+    from pcakit.classroom.grading import Engine, grade_what_changed
+    from pcakit.classroom.inputs import Request, open_inputs
+    from pcakit.classroom.outputs import ignore_in_git
     from pcakit.classroom.pool import Job, grade_locally, usable_cores
-    from pcakit.classroom.sheets import read_sheet
-    from pcakit.classroom.summary import render_summary
-    from pcakit.classroom.times import add_times, read_times
+    from pcakit.classroom.publishing import Publisher, entered_marks
+    from pcakit.classroom.staging import staged
+    from pcakit.classroom.store import open_store
+    from pcakit.classroom.summary import render_summary, what_is_understood
     from pcakit.model.course import find_course
     from pcakit.model.secret import course_secret
 
@@ -51,32 +79,13 @@ def run(args: Namespace) -> int:
     course = find_course(args.course, never_in=args.path)
     if args.assignment:
         course.assignment(args.assignment)
-    with open_entries(args.path, course.config.limits, skip=args.out or Path("graded")) as entries:
-        sheet = read_sheet(args.sheet, args.column, args.groups) if args.sheet else None
-        intake = take_in(
-            entries,
-            course.config,
-            args.path,
-            assignment=args.assignment,
-            layout=args.layout,
-            roster=sheet.roster if sheet else None,
-            owners=args.owner,
-        )
-        if not course.has_hidden(intake.assignment):
-            raise UsageError(
-                f"{course.root} has no solution or no hidden graders for {intake.assignment}"
-            )
-        column = sheet.grade_column(intake.assignment) if sheet else None
-        if sheet and not args.times and course.assignment(intake.assignment).deadline:
-            add_times(intake, sheet.times(intake))
-        strangers = add_times(intake, read_times(args.times)) if args.times else []
-        notices = (
-            [f"These times fit no single student: {', '.join(strangers)}."] if strangers else []
-        )
-
-        out = args.out or Path("graded", f"{args.path.resolve().stem}-{intake.assignment}")
+    options = {name: value for name in _LASTING if (value := getattr(args, name))}
+    request = Request(args.path, args.out, options, args.forget, args.add, args.replace_class)
+    with open_inputs(course, request) as inputs:
+        intake, out = inputs.intake, inputs.out
         confined = not args.unconfined and (bool(args.scheduler) or _can_confine())
-        job = Job(course, intake.assignment, course_secret(course), confined, (args.path, out))
+        private = (args.path, out, *inputs.files.values(), *(file for _, file in args.add))
+        job = Job(course, intake.assignment, course_secret(course, out), confined, private)
         engine: Engine = partial(
             grade_locally, workers=min(args.workers or usable_cores(), len(intake.handins))
         )
@@ -84,8 +93,15 @@ def run(args: Namespace) -> int:
             from pcakit.classroom.cluster import grade_on_cluster
 
             engine = partial(grade_on_cluster, address=args.scheduler)
-        summary = grade_class(job, intake, out, engine, column, intake.notices + notices)
-    print(render_summary(intake.assignment, summary, out))
+        with open_store(out) as store:
+            ignore_in_git(out)
+            entered_marks(job, inputs, store)  # a file that cannot be read stops the run now
+            understood = what_is_understood(inputs, confined=confined)
+            print("\n".join(understood), flush=True)
+            graded = grade_what_changed(job, intake.handins, store, engine)
+            with staged(out, store) as staging:
+                published = Publisher(job, inputs, graded, staging).publish(understood)
+    print(render_summary(intake.assignment, published, graded.regraded, out))
     return 0
 
 

@@ -2,15 +2,21 @@
 
 import functools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import jinja2
 from markupsafe import Markup, escape
 
-from pcakit.model.results import ExerciseResult, SubmissionResult
+from pcakit.model.results import ExerciseResult
 from pcakit.model.text import printable
 from pcakit.render.status import has_details, look
+
+if TYPE_CHECKING:
+    from pcakit.render.feedback import Feedback
+
+TEMPLATES = Path(__file__).parent / "templates"
 
 
 def _prose(text: str) -> Markup:
@@ -18,39 +24,40 @@ def _prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
+def _listing(exercise: ExerciseResult) -> Markup:
+    """The student's code, with the lines that findings point at marked."""
+    faulty = {finding.source_line.strip() for finding in exercise.findings} - {""}
+    lines = str(escape(exercise.code)).split("\n")
+    for n, line in enumerate(exercise.code.split("\n") if faulty else ()):
+        if line.strip() in faulty:
+            lines[n] = f"<mark>{lines[n]}</mark>"
+    return Markup("\n".join(lines))
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
+        loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    templates.filters.update(prose=_prose, points="{:g}".format)
+    templates.filters.update(prose=_prose, listing=_listing, points="{:g}".format)
     templates.globals.update(look=look, has_details=has_details)
     return templates
 
 
+def render_page(template: str, **values: object) -> str:
+    return printable(environment().get_template(template).render(values))
+
+
 def render_exercises(exercises: Mapping[str, ExerciseResult], *, scores: bool = False) -> str:
     """A fragment, for a notebook."""
-    template = environment().get_template("exercises.html")
-    return printable(template.render(exercises=exercises, scores=scores))
+    return render_page("exercises.html", exercises=exercises, scores=scores)
 
 
-def render_feedback(
-    title: str, assignment: str, result: SubmissionResult, notes: Sequence[str] = ()
-) -> str:
+def render_feedback(feedback: "Feedback") -> str:
     """A student's whole page."""
-    template = environment().get_template("feedback.html")
-    return printable(
-        template.render(
-            title=title,
-            assignment=assignment,
-            result=result,
-            notes=[*notes, *result.notes],
-            exercises=result.exercises,
-            scores=True,
-        )
-    )
+    return render_page("feedback.html", feedback=feedback)
