@@ -76,7 +76,10 @@ def test_the_sample_class(own_course, page):
     assert scores == [100, 100, 90, 95, 70, 90, 85, 85, 45, 92.85, None, 0]
     page.goto((own_course / "out/class.html").as_uri())
     assert "11 of 12 submissions graded" in page.inner_text("body")
-    page.locator("tr", has_text="vectors-as-rows").get_by_role("link", name="chen").click()
+    group = page.locator(".group", has_text="vectors-as-rows")
+    group.evaluate("group => group.open = true")
+    group.get_by_role("link", name="chen").first.click()
+    page.get_by_role("link", name="What the student sees").click()
     assert "the eigenvectors are its columns" in page.inner_text("body")
 
 
@@ -186,19 +189,23 @@ def test_a_real_disk_that_is_read_only_or_full(own_course, spoil):
     )
 
 
+def local_cluster(folder, **options):
+    return pytest.importorskip("distributed").LocalCluster(
+        host="127.0.0.1",
+        dashboard_address=None,
+        local_directory=str(folder),
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        threads_per_worker=1,
+        **options,
+    )
+
+
 def test_a_dask_cluster_that_loses_a_worker(own_course, tmp_path):
-    distributed = pytest.importorskip("distributed")
     mixed_class(own_course, 30)
     snooper = f"def project(Z, vectors, k):\n    open({str(own_course / 'solutions/from_scratch.py')!r})\n    return Z @ vectors[:, :k]"
     write_class(own_course / "class", {"snooper.py": answers(project=snooper)})
-    options = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "local_directory": str(tmp_path),
-        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
-    }
     with (
-        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        local_cluster(tmp_path, n_workers=2) as cluster,
         running(own_course, "--scheduler", cluster.scheduler_address) as process,
     ):
         wait_for(lambda: stored(own_course) >= 4)
@@ -209,3 +216,25 @@ def test_a_dask_cluster_that_loses_a_worker(own_course, tmp_path):
     results = read_results(own_course / "out")
     assert results == read_results(own_course / "local")
     assert "PermissionError" in results["snooper"]["exercises"]["project"]["message"]
+
+
+def test_the_last_dask_worker_dies(own_course, tmp_path):
+    mixed_class(own_course, 12)
+    scratch = tmp_path / "scratch"
+    with local_cluster(scratch, n_workers=0) as cluster:
+        command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--no-nanny"]
+        command += ["--no-dashboard", "--host=127.0.0.1", f"--local-directory={scratch}"]
+        with (
+            subprocess.Popen(command, stderr=subprocess.DEVNULL) as worker,
+            running(own_course, "--scheduler", cluster.scheduler_address) as process,
+        ):
+            try:
+                wait_for(lambda: stored(own_course) >= 2, seconds=120)
+                assert list(scratch.rglob("solutions"))
+            finally:
+                worker.kill()
+            assert "no Dask worker is left" in process.communicate(timeout=100)[1]
+            assert process.returncode == 2
+    assert not list(scratch.rglob("solutions"))
+    resumed = pcakit(*COMMAND, cwd=own_course).stdout
+    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 10

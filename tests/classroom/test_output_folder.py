@@ -83,7 +83,7 @@ def test_a_rerun_remembers_its_inputs_until_told_to_forget(rerun):
     rerun("--sheet", "sheet.csv", "--times", "times.csv")
     before = snapshot()
     assert "Remembered from an earlier run: --sheet" in rerun()
-    assert {path.name for path in before if before[path] != snapshot()[path]} == {"class.html"}
+    assert snapshot() == before
     Path("sheet.csv").unlink()
     Path("times.csv").unlink()
     enter("bo,project,10,")

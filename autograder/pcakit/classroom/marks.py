@@ -18,7 +18,8 @@ from pcakit.model.settings import Assignment
 @dataclass(frozen=True)
 class Mark:
     result: SubmissionResult  # as it was graded, before any person's marks
-    name: str
+    name: str  # as the download gives it
+    label: str  # how people are shown whose it is
     page: str  # the name of its feedback page, and of its page for staff
     tally: Tally
     submitted: datetime | None
@@ -33,11 +34,6 @@ class Mark:
     @property
     def student(self) -> str:
         return self.result.student
-
-    @property
-    def label(self) -> str:
-        has_name = self.name not in ("", self.student)
-        return f"{self.name} ({self.student})" if has_name else self.student
 
     @property
     def feedback(self) -> str:
@@ -109,6 +105,7 @@ class Marker:
         return Mark(
             result,
             handin.name,
+            _label(handin),
             page,
             tally(result, self.settings, share, points),
             submitted,
@@ -127,6 +124,13 @@ class Marker:
         for name, exercise in result.exercises.items():
             parts[name] = digest(exercise.code or work, exercise.credit, files={})
         return {item: f"v{work[:6]}-{part[:6]}" for item, part in parts.items()}
+
+
+def _label(handin: Handin) -> str:
+    """The sheet spells a name better than a download, which may run its words together."""
+    alone = len(handin.members) == 1 and not handin.is_team
+    name = handin.members[0].name if alone else handin.name
+    return handin.student if name in ("", handin.student) else f"{name} ({handin.student})"
 
 
 def _changed(then: str, now: str) -> bool:

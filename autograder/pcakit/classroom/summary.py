@@ -4,7 +4,7 @@ import statistics
 from pathlib import Path
 
 from pcakit.classroom.attention import Attention
-from pcakit.classroom.inputs import FILE_OPTIONS, Inputs
+from pcakit.classroom.inputs import Inputs
 from pcakit.classroom.marks import Mark
 from pcakit.classroom.publishing import Published
 from pcakit.model.text import one_line, shorten
@@ -13,20 +13,13 @@ _LISTED = 25
 
 
 def what_is_understood(inputs: Inputs, *, confined: bool) -> list[str]:
-    intake, options = inputs.intake, inputs.memory.options
+    intake = inputs.intake
     lines = [f"Read {intake.understood}. The assignment is {intake.assignment}."]
     if column := inputs.column:
         lines.append(
             f"Filling the column {column.title!r}, out of {column.maximum_text}, in a copy of "
             f"{inputs.files['sheet'].name}."
         )
-    if inputs.recalled:
-        recalled = [
-            f"--{name} {inputs.files[name] if name in FILE_OPTIONS else value}"
-            for name in inputs.recalled
-            for value in (options[name] if name == "owner" else [options[name]])
-        ]
-        lines.append(f"Remembered from an earlier run: {', '.join(recalled)}.")
     if added := [handin.student for handin in intake.handins if handin.added]:
         lines.append(
             f"The files in {inputs.out / 'added'} count, and not the download's, for "
@@ -34,6 +27,16 @@ def what_is_understood(inputs: Inputs, *, confined: bool) -> list[str]:
         )
     lines += [] if confined else ["Student code is run without confinement."]
     return [one_line(line) for line in lines]
+
+
+def what_is_remembered(inputs: Inputs) -> list[str]:
+    recalled = []
+    for name in inputs.recalled:
+        value = inputs.memory.options[name]
+        is_copy = name in inputs.files and inputs.files[name] != Path(value)
+        note = " (from our copy, as it has gone)" if is_copy else ""
+        recalled += [f"--{name} {each}{note}" for each in (value if name == "owner" else [value])]
+    return [one_line(f"Remembered from an earlier run: {', '.join(recalled)}.")] if recalled else []
 
 
 def render_summary(assignment: str, published: Published, regraded: int, out: Path) -> str:

@@ -70,7 +70,7 @@ def run(args: Namespace) -> int:
     from pcakit.classroom.publishing import Publisher, entered_marks
     from pcakit.classroom.staging import staged
     from pcakit.classroom.store import open_store
-    from pcakit.classroom.summary import render_summary, what_is_understood
+    from pcakit.classroom.summary import render_summary, what_is_remembered, what_is_understood
     from pcakit.model.course import find_course
     from pcakit.model.secret import course_secret
 
@@ -97,7 +97,7 @@ def run(args: Namespace) -> int:
             ignore_in_git(out)
             entered_marks(job, inputs, store)  # a file that cannot be read stops the run now
             understood = what_is_understood(inputs, confined=confined)
-            print("\n".join(understood), flush=True)
+            print("\n".join(understood + what_is_remembered(inputs)), flush=True)
             graded = grade_what_changed(job, intake.handins, store, engine)
             with staged(out, store) as staging:
                 published = Publisher(job, inputs, graded, staging).publish(understood)
