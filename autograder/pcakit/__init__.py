@@ -11,8 +11,8 @@ __version__ = "0.2.0"
 _AUTHORS_NAMES = {
     "pcakit.config": "Assignment Config Deadline Exercise LatePolicy Library Limits",
     "pcakit.compare": (
-        "Mismatch as_array as_pair assert_close assert_close_up_to_sign assert_equal_count "
-        "require same with_shape"
+        "Mismatch as_array as_pair assert_close assert_close_up_to_sign assert_equal "
+        "assert_equal_count require same with_shape"
     ),
     "pcakit.authoring.mistakes": "Example mistake",  # which students do not have
 }

@@ -7,22 +7,11 @@ import os
 import sys
 from pathlib import Path
 
+import pcakit
 from pcakit.model.errors import UsageError
 
-COMMANDS = (
-    "init",
-    "check",
-    "hint",
-    "grade",
-    "build",
-    "verify",
-    "release",
-    "new",
-    "upgrade",
-    "update",
-    "nbgrader",
-    "gradescope",
-)
+# The order in which `--help` lists them. Every module of `commands` is a command.
+_ORDER = "init check hint update grade new build verify release site nbgrader gradescope upgrade"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,10 +23,10 @@ def _parser() -> argparse.ArgumentParser:
     parser = _Parser(prog="pcakit", description="An auto-graded course, and the tools to teach it.")
     course_help = "the course's folder (default: the nearest above here, or the packaged one)"
     parser.add_argument("--course", type=Path, metavar="DIR", help=course_help)
+    parser.add_argument("--version", action="version", version=f"pcakit {pcakit.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name in COMMANDS:
-        if not (Path(__file__).parent / "commands" / f"{name}.py").exists():
-            continue  # The students' copy has only the learner's commands.
+    present = [path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py")]
+    for name in sorted(present, key=f"{_ORDER} {' '.join(sorted(present))}".split().index):
         module = importlib.import_module(f"pcakit.commands.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)

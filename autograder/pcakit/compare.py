@@ -61,7 +61,13 @@ def with_shape(value: Any, shape: tuple[int, ...], *, keep_complex: bool = False
 
 
 def assert_close(got: Any, expected: Any, tolerance: float = TOLERANCE, scale: Any = None) -> None:
-    """Every entry is within `tolerance * scale`; the scale is by default the largest expected."""
+    """Every entry is within `tolerance * scale`; the scale is by default the largest expected.
+
+    Integers are compared with integers exactly.
+    """
+    if scale is None and _is_whole(expected) and _is_whole(got) and _shape(got) == _shape(expected):
+        require(same(got, expected), "has other values", expected)
+        return
     wanted = np.asarray(expected, dtype=float)
     try:
         array = with_shape(got, wanted.shape)
@@ -70,6 +76,12 @@ def assert_close(got: Any, expected: Any, tolerance: float = TOLERANCE, scale: A
     if scale is None:
         scale = np.abs(wanted).max(initial=0) or 1
     require((np.abs(array - wanted) <= tolerance * scale).all(), "has other values", wanted)
+
+
+def assert_equal(got: Any, expected: Any) -> None:
+    """For any plain data, by the rules of `same`."""
+    require(got is not None or expected is None, "is None", expected)
+    require(same(got, expected), "is not the expected one", expected)
 
 
 def assert_equal_count(got: Any, expected: int) -> None:
@@ -86,26 +98,53 @@ def assert_close_up_to_sign(got: Any, expected: Any, tolerance: float = TOLERANC
 
 
 def same(got: Any, expected: Any) -> bool:
-    """Whether two pieces of plain data agree, through any nesting. NaN agrees with NaN."""
+    """Whether two pieces of plain data agree, through any nesting.
+
+    Lists, tuples and arrays are alike. Whole numbers agree exactly, and NaN agrees with NaN.
+    """
     if isinstance(expected, dict):
         return (
             isinstance(got, dict)
             and got.keys() == expected.keys()
             and all(same(got[key], expected[key]) for key in expected)
         )
+    if isinstance(expected, set | frozenset | bytes):
+        return isinstance(got, set | frozenset | bytes) and got == expected
     if expected is None or isinstance(expected, str | bool | np.bool_):
         return isinstance(got, str | bool | np.bool_ | None) and bool(got == expected)
+    if isinstance(expected, int | np.integer):
+        return _same_whole_number(got, int(expected))
+    if _has_only(expected, (float, complex), "fc"):
+        try:
+            return _same_numbers(got, as_array(expected, keep_complex=True))
+        except Mismatch:
+            pass  # parts of different shapes, which are compared one by one
+    if isinstance(got, Table) and len(_shape(expected)) == 1 and 1 in np.shape(got):
+        got = np.ravel(got)
+    got, expected = (np.asarray(v) if isinstance(v, Table) else v for v in (got, expected))
+    got, expected = (v.tolist() if isinstance(v, np.ndarray) else v for v in (got, expected))
+    if not isinstance(expected, list | tuple):
+        return isinstance(expected, int | str) and same(got, expected)
+    return (
+        isinstance(got, list | tuple)
+        and len(got) == len(expected)
+        and all(map(same, got, expected))
+    )
+
+
+def _same_whole_number(got: Any, expected: int) -> bool:
+    if _is_whole(got):
+        return _shape(got) == () and int(got) == expected
     try:
-        wanted = as_array(expected)
+        number = float(with_shape(got, ()))
     except Mismatch:
-        return (
-            isinstance(got, list | tuple)
-            and isinstance(expected, list | tuple)
-            and len(got) == len(expected)
-            and all(map(same, got, expected))
-        )
+        return False
+    return round(number) == expected and abs(number - expected) <= TOLERANCE * max(abs(number), 1)
+
+
+def _same_numbers(got: Any, wanted: np.ndarray) -> bool:
     try:
-        array = as_array(got, wanted.ndim)
+        array = as_array(got, wanted.ndim, keep_complex=wanted.dtype.kind == "c")
     except Mismatch:
         return False
     if array.shape != wanted.shape:
@@ -115,3 +154,22 @@ def same(got: Any, expected: Any) -> bool:
         return not np.isfinite(array[~finite]).any() and same(array[finite], wanted[finite])
     scale = np.abs(wanted).max(initial=0) or 1
     return bool((np.abs(array - wanted) <= TOLERANCE * scale).all())
+
+
+def _has_only(value: Any, types: tuple[type, ...], dtype_kinds: str) -> bool:
+    if isinstance(value, list | tuple):
+        return all(_has_only(item, types, dtype_kinds) for item in value)
+    if isinstance(value, np.ndarray | np.generic | Table):
+        return np.asarray(value).dtype.kind in dtype_kinds
+    return type(value) in types
+
+
+def _is_whole(value: Any) -> bool:
+    return _has_only(value, (int,), "iu")
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    try:
+        return np.shape(value)
+    except ValueError:  # its parts have different shapes
+        return (len(value),)

@@ -9,11 +9,11 @@ from typing import Any
 import pcakit
 from pcakit.compare import as_array
 from pcakit.grading.graders import AssignmentGraders
-from pcakit.grading.live import live_marking
+from pcakit.grading.live import live_grader
 from pcakit.learner.hints import next_hint
 from pcakit.model.course import Course, find_course
 from pcakit.model.errors import UsageError
-from pcakit.model.results import ExerciseResult
+from pcakit.model.results import ExerciseResult, verdict
 from pcakit.render import html, terminal
 
 __all__ = ["as_array", "check", "hint", "ready"]
@@ -79,16 +79,14 @@ def _check(exercises: tuple[Any, ...], namespace: dict[str, Any]) -> Report:
     if not fitting:
         raise UsageError(f"no assignment has {' and '.join(map(repr, names))}")
     assignment = max(fitting, key=lambda a: len(assignments[a].exercises.keys() & namespace.keys()))
-    marking = live_marking(_kit(assignment), namespace)
-    results = {}
+    grader = live_grader(_kit(assignment), namespace)
     try:
-        for name in names or assignments[assignment].exercises:
-            results[name] = marking.result(name)
+        results = grader.grade(names or assignments[assignment].exercises)
     except KeyboardInterrupt:
         advice = "If it never finishes, look for a loop whose condition can never become false."
-        results[marking.running or name] = ExerciseResult(
-            "timeout", message="You interrupted it.", advice=advice
-        )
+        results = grader.results | {
+            grader.running: verdict("timeout", "You interrupted it.", advice)
+        }
     return Report(results)
 
 

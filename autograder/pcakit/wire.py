@@ -8,6 +8,7 @@ import json
 import math
 import numbers
 import struct
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,9 @@ from typing import Any
 import numpy as np
 
 LENGTH = struct.Struct("<I")
-MAX_DEPTH = 20
+MAX_DEPTH = 100
+_MAX_EQUAL_HASHES = 64  # many keys with one hash would take a set very long to build
+_COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
 
 
@@ -77,10 +80,13 @@ class _Packer:
         depth += 1
         if type(value) is np.ndarray:
             return self._pack_array(value, depth)
-        if isinstance(value, list | tuple):
+        if isinstance(value, list):
             return [self.pack(item, depth) for item in value]
+        if isinstance(value, tuple | set | frozenset):
+            kind = next(name for name, kind in _COLLECTIONS.items() if isinstance(value, kind))
+            return {kind: [self.pack(item, depth) for item in value]}
         if isinstance(value, dict | Mapping):
-            return {"dict": {str(key): self.pack(item, depth) for key, item in value.items()}}
+            return {"dict": [self.pack(part, depth) for item in value.items() for part in item]}
         if isinstance(value, str):
             return str(value)
         if isinstance(value, bytes):
@@ -88,9 +94,11 @@ class _Packer:
         if isinstance(value, np.bool_):
             return bool(value)
         if isinstance(value, numbers.Integral):
-            return int(value) if abs(int(value)) < 2**63 else {"opaque": "huge integer"}
+            self._spend(int(value).bit_length() // 4)
+            # Decimal digits take quadratic time to read, and hexadecimal ones do not.
+            return int(value) if abs(int(value)) < 2**63 else {"integer": hex(int(value))}
         if isinstance(value, complex | np.complexfloating):
-            return self._pack_array(np.asarray(value), depth)
+            return {"complex": [float(value.real), float(value.imag)]}
         if isinstance(value, numbers.Number):
             return float(value)  # type: ignore[arg-type]
         return self._pack_container(value, depth)
@@ -108,14 +116,14 @@ class _Packer:
             return self.pack((value * 1.0).filled(np.nan), depth)
         if hasattr(kind, "__array__"):
             return self._pack_array(np.asarray(value), depth)
-        if isinstance(value, Iterable) and not isinstance(value, set | frozenset):
+        if isinstance(value, Iterable):
             return [self.pack(item, depth) for item in value]
         return {"opaque": kind.__name__}
 
     def _pack_array(self, array: np.ndarray, depth: int) -> Any:
         self._spend(array.size * 8)
         dtype = _DTYPES.get(array.dtype.kind)
-        if dtype is None:
+        if dtype is None or array.dtype == np.uint64 and array.max(initial=0) >= 2**63:
             return self.pack(array.tolist(), depth)
         return {"array": [dtype, array.shape, self._store(np.asarray(array, dtype).tobytes())]}
 
@@ -151,8 +159,20 @@ class _Unpacker:
         if type(tree) is not dict:
             return tree
         [(kind, body)] = tree.items()
-        if kind == "dict" and type(body) is dict:
-            return {key: self.unpack(item, depth + 1) for key, item in body.items()}
+        if kind in ("dict", *_COLLECTIONS) and type(body) is list:
+            items = self.unpack(body, depth)
+            if kind == "tuple":
+                return tuple(items)
+            keys = items[::2] if kind == "dict" else items
+            if max(Counter(map(hash, keys)).values(), default=0) > _MAX_EQUAL_HASHES:
+                raise ValueError("too many keys with one hash")
+            if kind == "dict":
+                return dict(zip(keys, items[1::2], strict=True))
+            return _COLLECTIONS[kind](items)
+        if kind == "integer":
+            return int(body, 16)
+        if kind == "complex":
+            return complex(*map(float, body))
         if kind == "array":
             return self._unpack_array(*body)
         if kind == "bytes":

@@ -127,7 +127,7 @@ SPELLINGS = [
     ("variance_explained", "root-values", "return w**0.5 / sum(w**0.5)"),
     ("variance_explained", "divides-by-largest", "return w / w[0]"),
     ("variance_explained", "integer-input", "r = w.copy(); r[:] = w / w.sum(); return r"),
-    ("variance_explained", None, "return np.sort(w / w.sum())[::-1]"),
+    ("variance_explained", "sorts-values", "return np.sort(w / w.sum())[::-1]"),
     ("select_components", "index-not-count", "return int(np.argmax(r.cumsum() >= t))"),
     ("select_components", "index-not-count", "return (r.cumsum() < t).sum()"),
     ("select_components", "strict-threshold", "return np.argmax(r.cumsum() > t) + 1"),

@@ -12,11 +12,12 @@ from hypothesis.extra import numpy as arrays
 
 from pcakit import wire
 from pcakit.compare import Mismatch, assert_close, same
+from pcakit.diagnosis.stored import from_stored, rounded, to_stored
 from pcakit.grading.exercises import ExerciseGrader
 from pcakit.grading.graders import AssignmentGraders
-from pcakit.reading.choosing import read_document
+from pcakit.reading.choosing import choose
 from pcakit.render.html import render_exercises
-from pcakit.sandboxes.channel import LiveChannel
+from pcakit.sandboxes.in_process import InProcessChannel
 from support import solution
 
 ROOM = 2**20
@@ -27,18 +28,30 @@ any_array = arrays.arrays(
 leaves = (
     st.none()
     | st.booleans()
-    | st.integers(-(2**62), 2**62)
+    | st.integers()
+    | st.integers(-(10**90), 10**90)
+    | st.complex_numbers()
     | st.floats()
     | st.text()
     | st.binary()
     | any_array
 )
+keys = st.recursive(
+    st.none() | st.integers() | st.text(), lambda inner: st.tuples(inner, inner), max_leaves=3
+)
 plain_data = st.recursive(
     leaves,
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.text(), inner, max_size=3),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.tuples(inner, inner)
+        | st.dictionaries(keys, inner, max_size=3)
+        | st.frozensets(keys, max_size=1)
+    ),
     max_leaves=8,
 )
-tags = st.sampled_from(["array", "dict", "bytes", "opaque", "table", "<f8", "O"])
+tags = st.sampled_from(
+    ["array", "dict", "bytes", "opaque", "table", "set", "tuple", "integer", "complex", "<f8", "O"]
+)
 forged_trees = st.recursive(
     st.none() | st.integers() | st.integers(-1, 9) | st.floats() | tags,
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(tags, inner, max_size=2),
@@ -73,6 +86,9 @@ def test_any_bytes_give_plain_data_or_a_wire_error(message):
         | str
         | bytes
         | list
+        | tuple
+        | set
+        | complex
         | dict
         | np.ndarray
         | wire.Opaque
@@ -89,7 +105,9 @@ def test_any_bytes_give_plain_data_or_a_wire_error(message):
         {"array": ["<f8", [0, 10**9], 0]},
         {"array": ["<f8", [-1], 0]},
         [{"array": ["<f8", [1], 0]}] * 2,
-        json.loads("[" * 50 + "]" * 50),
+        json.loads("[" * 150 + "]" * 150),
+        {"set": [{"integer": hex(n * (2**61 - 1))} for n in range(100)]},
+        {"set": [[1]]},
     ],
 )
 def test_a_small_message_cannot_claim_much(tree):
@@ -114,6 +132,42 @@ def test_a_small_message_cannot_claim_much(tree):
 )
 def test_the_container_does_not_matter(value):
     assert same(across(value), [1, 2])
+
+
+@pytest.mark.parametrize(
+    ("got", "expected", "agree"),
+    [
+        (10**30, 10**30, True),
+        (10**30 + 1, 10**30, False),
+        (1_000_001, 1_000_000, False),
+        (1_000_001.0, 1_000_000, False),
+        (2.0000000001, 2, True),
+        ((1_000_001, 0.5), (1_000_000, 0.5), False),
+        (np.array([1_000_001, 2]), [1_000_000, 2], False),
+        ({2, 1}, {1, 2}, True),
+        ([1, 2], {1, 2}, False),
+        ({(1, 2): "a"}, {(1, 2): "a"}, True),
+        ({"1": "a"}, {1: "a"}, False),
+        (np.array([True, False]), np.array([True, False]), True),
+        (np.array([True, True]), [True, False], False),
+        (True, 1, False),
+        (1j, 1j, True),
+        ([], [], True),
+        (None, [], False),
+    ],
+    ids=str,
+)
+def test_plain_values_compare_as_python_does(got, expected, agree):
+    assert same(across(got), expected) is agree
+    assert (
+        same(across(got), from_stored(json.loads(json.dumps(to_stored(rounded(expected))))))
+        is agree
+    )
+
+
+def test_assert_close_is_exact_for_whole_numbers():
+    with pytest.raises(Mismatch):
+        assert_close([10**6 + 1], [10**6])
 
 
 class EqualToEverything:
@@ -152,14 +206,15 @@ def test_a_huge_value_is_refused_before_it_is_built(value):
 class Liar:
     """In a worker's place, sends whatever it is given."""
 
-    patience = 1
-
     def __init__(self, messages):
         self.messages, self.sent = messages, 0
 
     def handle(self, request):
         self.sent += 1
         return self.messages[self.sent % len(self.messages)]
+
+    def close(self):
+        pass
 
 
 @pytest.fixture(scope="module")
@@ -170,7 +225,7 @@ def kit(course):
 errors = st.dictionaries(st.sampled_from(["type", "text", "filename", "line"]), plain_data)
 facts = st.dictionaries(st.sampled_from(["numbers", "variables", "unused"]), plain_data)
 replies = st.dictionaries(
-    st.sampled_from(["value", "error", "mutated", "banned", "printed"]),
+    st.sampled_from(["value", "error", "mutated", "banned", "printed", "converted"]),
     plain_data | errors | facts | st.tuples(any_array, any_array),
 )
 
@@ -183,9 +238,12 @@ replies = st.dictionaries(
     st.data(),
 )
 def test_whatever_a_worker_sends_it_gets_a_verdict(kit, messages, data):
-    document = read_document("a.py", solution().encode(), kit.settings.exercises, kit.limits)
+    [work] = choose({"a.py": solution().encode()}, kit.course.config, kit.assignment).rivals
     name = data.draw(st.sampled_from(list(kit.settings.exercises)))
-    result = ExerciseGrader(kit, document, lambda: LiveChannel(Liar(messages)), "seed").result(name)
+    grader = ExerciseGrader(
+        kit, work, lambda _: InProcessChannel(Liar(messages)), "seed", replays=True
+    )
+    result = grader.grade([name])[name]
     assert result.status in ("failed", "crashed")
     assert result.credit == 0
     assert name in render_exercises({name: result})

@@ -8,8 +8,12 @@ import pytest
 from sklearn.datasets import load_iris
 
 from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.live import live_grader
+from pcakit.grading.run import ExerciseRun
 from pcakit.grading.submission import SubmissionGrader
-from pcakit.sandboxes.launching import SpawningSandbox, open_sandbox
+from pcakit.sandboxes.in_process import InProcessSandbox
+from pcakit.sandboxes.launching import open_sandbox
+from pcakit.sandboxes.spawning import SpawningSandbox
 from support import answers, definitions, losses, solution
 
 EXERCISES = list(definitions(solution()))
@@ -98,17 +102,146 @@ def test_another_convention_keeps_the_configured_share(grade):
     assert result.score == 97
 
 
-def test_hidden_data_is_each_students_own_and_the_same_every_time(course):
+def test_hidden_data_follows_from_the_seed_alone(course):
     kit = AssignmentGraders(course, "from_scratch", hidden=True)
     test = next(test for test in kit.suite.tests["project"] if test.hidden)
 
     def data(seed):
-        student = kit.live_student("project", kit.reference.project)
-        kit.suite.run(test, student, seed)
-        return student.outcomes[0].args[0].tobytes()
+        run = ExerciseRun(kit.suite, kit.solution("project"), seed)
+        run.run(test)
+        return run.answer.outcomes[0].args[0].tobytes()
 
-    assert data("secret ada") == data("secret ada")
-    assert len({data("secret ada"), data("secret bo"), data("other ada")}) == 3
+    assert data("one") == data("one") != data("other")
+
+
+def test_the_same_work_gets_the_same_result(grade):
+    rounds = "def variance_explained(v):\n    return np.round(v / v.sum(), 5)"
+    source = answers(variance_explained=rounds, project="def project(Z, V, k):\n    return Z @ V")
+    first, *others = (grade(source, student=name).exercises for name in "abcde")
+    assert all(other == first for other in others)
+
+
+def test_the_short_cut_and_a_full_run_agree(course, grade):
+    source = answers(
+        sort_eigenpairs="def sort_eigenpairs(w, V):\n    return w[::-1], V[:, ::-1]",
+        select_components="def select_components(r, t=0.95):\n    return np.argmax(r.cumsum() >= t) + 1",
+    ).encode()
+    kit = AssignmentGraders(course, "from_scratch", hidden=True)
+    namespace = {"__name__": "answers"}
+    exec(source, namespace)
+    full = live_grader(kit, namespace, "test").grade(EXERCISES[:-1])
+    for _ in range(2):
+        quick = grade(source).exercises
+        assert all(
+            (quick[n].credit, quick[n].checks) == (full[n].credit, full[n].checks) for n in full
+        )
+
+
+def test_answers_can_run_in_the_graders_own_process(course):
+    source = answers(project="import mine\ndef project(Z, V, k):\n    return Z @ mine.first(V, k)")
+    grader = SubmissionGrader(
+        AssignmentGraders(course, "from_scratch", hidden=False), InProcessSandbox(course)
+    )
+    for index, passed in [(":, :k", True), (":k", False)]:
+        files = {
+            "a.py": source.encode(),
+            "mine.py": f"def first(V, k):\n    return V[{index}]".encode(),
+        }
+        assert grader.grade("you", files).passed is passed
+
+
+@pytest.mark.parametrize(
+    ("step", "kind"),
+    [
+        ("def standardize(X):\n    return arrays(X).tolist()", "a list"),
+        (
+            "import pandas\ndef standardize(X):\n    return pandas.DataFrame(arrays(X))",
+            "a DataFrame",
+        ),
+    ],
+    ids=["lists", "a table"],
+)
+def test_a_right_chain_keeps_its_marks_when_a_step_returns_another_container(grade, step, kind):
+    helper = definitions(solution())["standardize"].replace("def standardize", "def arrays")
+    strict = "def covariance_matrix(Z):\n    return Z.T @ Z[:, :] / (len(Z) - 1)"
+    result = grade(answers(standardize=f"{helper}\n{step}", covariance_matrix=strict))
+    assert losses(result) == set()
+    assert result.exercises["pca"].message.startswith(f"Your `standardize` returns {kind}")
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "share"),
+    [
+        ("project", "def project(Z, V, k):\n    return (Z @ V[:, :k]).T", 0.6),
+        (
+            "variance_explained",
+            "def variance_explained(v):\n    return (v / v.sum()).round(3)",
+            0.6,
+        ),
+        ("eigendecompose", "def eigendecompose(C):\n    return np.linalg.eigh(C)[::-1]", 0.6),
+        ("eigendecompose", "def eigendecompose(C):\n    return np.linalg.svd(C)[1:]", 0.6),
+        ("variance_explained", "def variance_explained(v):\n    return (v / v.max()).round(3)", 0),
+        (
+            "select_components",
+            "def select_components(r, t=0.95):\n    return np.argmax(r.cumsum() >= t) + 1",
+            0.8,
+        ),
+        (
+            "select_components",
+            "def select_components(r, t=0.95):\n    k = 1\n    while sum(r[:k]) < t:\n        k += 1\n    return k",
+            0.8,
+        ),
+    ],
+    ids=[
+        "transposed",
+        "rounded",
+        "swapped",
+        "in rows",
+        "rounded and wrong",
+        "an edge",
+        "hangs at an edge",
+    ],
+)
+def test_a_sound_method_with_one_slip_keeps_most_marks(grade, name, body, share):
+    assert grade(answers(**{name: body}), only=[name]).exercises[name].credit == pytest.approx(
+        share
+    )
+
+
+def test_a_ban_names_the_call_and_its_line_and_reading_data_is_no_call(grade):
+    iris = "from sklearn.datasets import load_iris\niris = load_iris()\n"
+    reads = iris + "def project(Z, V, k):\n    iris.target_names\n    return Z @ V[:, :k]"
+    calls = "from sklearn import preprocessing as p\ndef standardize(X):\n    return p.scale(X)"
+    result = grade(answers(project=reads, standardize=calls))
+    assert losses(result) == {"standardize"}
+    banned = result.exercises["standardize"]
+    assert ("`sklearn.preprocessing.scale`" in banned.message, banned.source_line) == (
+        True,
+        "return p.scale(X)",
+    )
+
+
+def test_staff_can_see_why_a_hidden_check_failed(grade):
+    result = grade(answers(project="def project(Z, V, k):\n    return Z @ V[:, :2]")).exercises[
+        "project"
+    ]
+    assert all(bool(c.evidence) == (c.hidden and not c.passed) for c in result.checks)
+    evidence = next(check.evidence for check in result.checks if check.evidence)
+    assert "k = " in evidence.inputs and evidence.got != evidence.expected != ""
+
+
+def test_answers_that_go_wrong_alike_share_a_behaviour(grade):
+    bodies = ["2 * Z @ V[:, :k]", "np.dot(Z + Z, V)[:, :k]", "3 * Z @ V[:, :k]"]
+    sources = (answers(project=f"def project(Z, V, k):\n    return {body}") for body in bodies)
+    one, same_again, other = (grade(source).exercises["project"].behaviour for source in sources)
+    assert one == same_again != other
+
+
+def test_a_library_that_the_course_does_not_list_is_pointed_out(grade):
+    source = answers(
+        project="import six\ndef project(Z, V, k):\n    return Z @ V[:, : six.next(iter([k]))]"
+    )
+    assert "`six`, which is not one of the course's" in grade(source).exercises["project"].message
 
 
 @pytest.mark.parametrize(
@@ -141,7 +274,7 @@ def test_workers_can_be_spawned_where_there_is_no_fork(course):
         project="def project(*args):\n    import os\n    os._exit(0)",
         standardize="def standardize(X):\n    while True:\n        pass",
     )
-    with contextlib.closing(SpawningSandbox(course.config.limits)) as sandbox:
+    with contextlib.closing(SpawningSandbox(course)) as sandbox:
         grader = SubmissionGrader(AssignmentGraders(course, "from_scratch", hidden=True), sandbox)
         assert losses(grader.grade("ada", {"a.py": source.encode()})) == {"project", "standardize"}
 

@@ -61,4 +61,49 @@ def test_a_file_that_only_gathers_answers_counts_as_work(grade):
     }
     result = grade(source, "main.py", beside=beside)
     assert (result.file, losses(result)) == ("main.py", set())
-    assert "8 of 8" in result.notes[0]
+    assert sorted(result.files) == ["first.py", "main.py", "second.py"]
+
+
+STEPS = list(definitions(solution()))
+WRONG_STEP = "def standardize(X):\n    return X - X.mean(0)"
+
+
+def only(names, **replacements):
+    return answers(**dict.fromkeys(set(STEPS) - set(names), "") | replacements)
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "from first import *\n" + only(["pca"]),
+        only(["pca"]),
+        "import first\n" + only(["pca"]).replace("standardize(X)", "first.standardize(X)"),
+        "from first import standardize as z\n" + only(["pca"]).replace("standardize(X)", "z(X)"),
+    ],
+    ids=["a star import", "two parts", "by its module", "renamed"],
+)
+def test_a_wrong_step_in_another_script_costs_marks_once(grade, main):
+    result = grade(main, "second.py", beside={"first.py": only(STEPS[:-1], standardize=WRONG_STEP)})
+    assert losses(result) == {"standardize"}
+    assert result.exercises["standardize"].code == WRONG_STEP
+
+
+def test_a_helper_that_a_site_renamed_is_imported_by_its_own_name(grade):
+    source = answers(variance_explained=f"from helpers import total\n{USES_TOTAL}")
+    beside = {"helpers.py": "def total(v):\n    return 1", "helpers-1.py": TOTAL}
+    assert losses(grade(source, "hw-1.py", beside=beside)) == set()
+
+
+def test_an_error_in_a_helper_is_located_there(grade):
+    source = answers(variance_explained=f"from helpers import total\n{USES_TOTAL}")
+    result = grade(source, beside={"helpers.py": "def total(v):\n    return v.summ()"})
+    found = result.exercises["variance_explained"]
+    assert (found.location, found.source_line) == ("helpers.py, line 2", "return v.summ()")
+
+
+@pytest.mark.parametrize("right", ["a.py", "z.py"])
+def test_of_equally_complete_files_the_best_counts_and_is_listed(grade, right):
+    old = notebook(*answer_cells(standardize=WRONG_STEP))
+    result = grade(old, "from_scratch.ipynb", beside={right: solution()})
+    assert (result.score, result.file) == (100, right)
+    assert "from_scratch.ipynb (85)" in result.doubts[0]

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import textwrap
 
 import pytest
 from hypothesis import given
@@ -137,6 +138,44 @@ FULL_MARKS = {
     "IPython's display": with_cells(
         "def variance_explained(v):\n    display(v)\n    return v / v.sum()"
     ),
+    "a stray byte in a comment": "# résumé\n".encode("cp1252") + solution().encode(),
+    "a registry": with_cells(
+        "WAYS = {}\ndef register(f):\n    WAYS[f.__name__] = f\n    return f",
+        "@register\ndef share(v):\n    return v / v.sum()",
+        USES.format("WAYS['share'](values)"),
+    ),
+    "singledispatch": with_cells(
+        "from functools import singledispatch\n@singledispatch\n" + USES.format("None"),
+        "@variance_explained.register\ndef _(v: np.ndarray):\n    return v / v.sum()",
+    ),
+    "a setup whose result is kept": with_cells(
+        "def set_up():\n    global ONE\n    ONE = 1\n    return True\nok = set_up()",
+        USES.format("ONE * values / values.sum()"),
+    ),
+    "a table filled through an alias": with_cells(
+        "UNITS = {}\nalias = UNITS\nalias['a'] = 1",
+        USES.format("UNITS['a'] * values / sum(values)"),
+    ),
+    "a name set by a string": with_cells(
+        "exec('ONE = 1')", USES.format("ONE * values / sum(values)")
+    ),
+    "a maker in the stub's place": with_cells(
+        "def variance_explained(v):\n    raise NotImplementedError",
+        "def make():\n    return lambda v: v / v.sum()\nvariance_explained = make()",
+    ),
+    "an exported line magic": answers(
+        variance_explained="def variance_explained(v):\n    if True:\n"
+        "        get_ipython().run_line_magic('time', 'total = v.sum()')\n"
+        "    get_ipython().system('ls')\n    return v / total"
+    ),
+    "marimo's functions": "import marimo\napp = marimo.App()\nwith app.setup:\n    import numpy as np\n"
+    + "\n".join(f"@app.function\n{cell}" for cell in answer_cells()[1:])
+    + "\nif __name__ == '__main__':\n    app.run()",
+    "marimo's cells": "import marimo\napp = marimo.App()\n"
+    + "\n".join(
+        f"@app.cell(hide_code=True)\ndef _(np):\n{textwrap.indent(cell, '    ')}\n    return (np,)"
+        for cell in answer_cells()
+    ),
     "odd cells": json.dumps(
         {"cells": [None, {"source": 3}, {"source": solution().splitlines(True)}]}
     ),
@@ -184,18 +223,24 @@ def test_a_failed_import_is_blamed_and_not_the_missing_name(grade):
     assert "No module named 'not_installed'" in result.exercises["variance_explained"].message
 
 
+def test_a_demo_after_a_stub_is_no_attempt(grade):
+    result = grade(
+        with_cells("def variance_explained(v):\n    pass", "variance_explained = len([])")
+    )
+    assert result.exercises["variance_explained"].status == "not_attempted"
+
+
 def test_a_misspelt_name_is_pointed_out(grade):
     result = grade(solution().replace("standardize", "standardise"))
     assert losses(result) == {"standardize"}
     assert "`standardise`" in result.exercises["standardize"].advice
 
 
-def test_the_fullest_file_is_chosen_and_reported(course):
+def test_the_fullest_file_is_chosen(course):
     stubs = course.stubs("from_scratch")[0].read_bytes()
     files = {"from_scratch.py": stubs, "mine.ipynb": with_cells().encode(), "util.py": b"x = 1"}
-    document, notes = choose(files, course.config, "from_scratch")
-    assert document.name == "mine.ipynb"
-    assert any("mine.ipynb" in note and "from_scratch.py" in note for note in notes)
+    [work] = choose(files, course.config, "from_scratch").rivals
+    assert work.files == ["mine.ipynb"]
 
 
 def test_an_untouched_file_is_known_for_its_own_assignment(course):
@@ -219,6 +264,7 @@ def test_a_stub_beside_a_damaged_file_is_no_zero(course):
     [
         (b"", "empty"),
         (b'{"cells": ' + b"[" * 100_000, "damaged"),
+        (b'{"cells": [\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n]}', "merge conflict"),
         (b'{"a": 1}', "not a notebook"),
         (b"x = 1\n" * 200_000, "limit"),
         (b"def pca(): pass\n" + b"x = 1\n" * 6000, "limit"),
@@ -289,18 +335,20 @@ files = st.one_of(
 @given(files, st.sampled_from(["a.py", "a.ipynb"]))
 def test_any_file_gives_answers_or_a_reason(course, data, name):
     try:
-        document, _ = choose({name: data}, course.config, "from_scratch")
+        [work] = choose({name: data}, course.config, "from_scratch").rivals
     except Ungradable as problem:
         assert name in str(problem)
         return
-    for exercise in document.exercises:
-        answer = document.answer(exercise)
-        assert answer.verdict or answer.programs
+    for exercise in work.exercises:
+        assert work.verdict(exercise) or all(
+            r.program.instructions for r in work.readings(exercise)
+        )
+        assert isinstance(work.source_of(exercise), str)
 
 
 @given(code, st.integers(0, 9))
 def test_no_other_cell_hides_an_answer(course, junk, place):
     cells = answer_cells()
     cells.insert(place, junk)
-    document, _ = choose({"a.ipynb": notebook(*cells).encode()}, course.config, "from_scratch")
-    assert document.answer("sort_eigenpairs").verdict is None
+    [work] = choose({"a.ipynb": notebook(*cells).encode()}, course.config, "from_scratch").rivals
+    assert work.verdict("sort_eigenpairs") is None

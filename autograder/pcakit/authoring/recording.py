@@ -1,26 +1,31 @@
 """Runs the solution and the known mistakes on the examples, and keeps only what they return."""
 
+import contextlib
 import inspect
 import json
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from pcakit.authoring.mistakes import Example, Mistake, load_mistakes
-from pcakit.compare import Mismatch, as_array, same
+from pcakit.compare import same
 from pcakit.diagnosis.examples import Recorded
-from pcakit.execution.executor import LiveHost
-from pcakit.execution.protocol import Load, StandInResult
-from pcakit.grading.student import Student
+from pcakit.diagnosis.named import COMMON
+from pcakit.diagnosis.stored import from_stored, rounded, to_stored
+from pcakit.execution.answer import AnswerProxy
+from pcakit.execution.executor import LiveExecutor
+from pcakit.execution.protocol import Load
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
 from pcakit.model.importing import load_file
-from pcakit.sandboxes.channel import LiveChannel
-from pcakit.wire import Opaque, Table
+from pcakit.model.mistakes import Example, Mistake, load_mistakes
+from pcakit.sandboxes.in_process import InProcessChannel, no_solution
 
 
 def record(course: Course, assignment: str) -> dict[str, Any]:
+    with contextlib.chdir(course.root):  # where a solution finds `data/`
+        return _record(course, assignment)
+
+
+def _record(course: Course, assignment: str) -> dict[str, Any]:
     path = course.hidden(assignment) / "examples.py"
     written = vars(load_file(course, path)) if path.exists() else {}
     solution = load_file(course, course.solution(assignment))
@@ -50,12 +55,13 @@ def _record_exercise(
         "fingerprint": _address(fingerprint),
     }
 
-    def as_student(answer: Callable[..., Any]) -> Student:
-        channel = LiveChannel(LiveHost(limits, {name: answer}))
-        load, recorded = Load(name, {}, frozenset(), (), ()), Recorded(course, header)
-        return Student(channel, load, limits, recorded, lambda _: StandInResult(None), None)
+    recorded = Recorded(course, header)
 
-    entries = [_record_example(as_student(solution), example) for example in examples]
+    def proxy(answer: Callable[..., Any]) -> AnswerProxy:
+        channel = InProcessChannel(LiveExecutor(limits, {name: answer}))
+        return AnswerProxy(channel, Load(name, patience=5), limits, no_solution)
+
+    entries = [_record_example(proxy(solution), recorded, example) for example in examples]
     probes = [
         (example, entry["expected"])
         for example, entry in zip(examples, entries, strict=True)
@@ -63,38 +69,40 @@ def _record_exercise(
     ]
     known = []
     for mistake in mistakes:
+        if not mistake.message and mistake.id not in COMMON:
+            raise UsageError(f"the first mistake {mistake.id} of {name} needs a docstring")
         behaviours: list[list[Any]] = []
         # The other common mistakes are not recognized by the values that they give.
         for variant in mistake.variants if mistake.message or mistake.id == "fixed-size" else []:
-            seen = _behaviour(as_student(variant), probes, mistake)
+            seen = _behaviour(proxy(variant), recorded, probes, mistake)
             if seen and not any(same(seen, earlier) for earlier in behaviours):
                 behaviours.append(seen)
         wording = {"id": mistake.id, "message": mistake.message, "advice": mistake.advice}
         known.append(wording | {"convention": mistake.convention, "behaviours": behaviours})
-    return header | {"examples": entries, "mistakes": known}
+    return to_stored(header | {"examples": entries, "mistakes": known})
 
 
-def _record_example(solution: Student, example: Example) -> dict[str, Any]:
+def _record_example(solution: AnswerProxy, recorded: Recorded, example: Example) -> dict[str, Any]:
     call = solution.call(example.args, {}, example.driver)
-    if call.error or (example.role != "figure" and not solution.has_result(call)):
+    if call.error or (example.role != "figure" and not recorded.has_result(call)):
         problem = (
             f"{call.error.type}: {call.error.text}" if call.error else "its fingerprint raised"
         )
-        raise UsageError(f"the solution's {solution.load.name} fails on an example ({problem})")
+        raise UsageError(f"the solution's {solution.name} fails on an example ({problem})")
     entry = {
-        "args": [_argument(argument) for argument in example.args],
+        "args": list(example.args),
         "driver": _address(example.driver),
         "role": example.role,
         "reveals": example.reveals,
-        "expected": None if example.role == "figure" else _plain(solution.fingerprint(call)),
+        "expected": None if example.role == "figure" else rounded(recorded.fingerprint_of(call)),
     }
-    if solution.recorded.fingerprint and example.role in ("plain", "edge") and not example.driver:
-        entry["shown"] = _plain(call.value)
+    if recorded.fingerprint and example.role in ("plain", "edge") and not example.driver:
+        entry["shown"] = rounded(call.value)
     return entry
 
 
 def _behaviour(
-    wrong: Student, probes: list[tuple[Example, Any]], mistake: Mistake
+    wrong: AnswerProxy, recorded: Recorded, probes: list[tuple[Example, Any]], mistake: Mistake
 ) -> list[Any] | None:
     """A fingerprint for each probe, or None if the plain ones cannot identify this answer."""
     seen: list[Any] = []
@@ -104,8 +112,8 @@ def _behaviour(
             seen.append(None)  # only an answer that is otherwise sound hears of its edge cases
             continue
         call = wrong.call(example.args, {}, example.driver)
-        seen.append(_plain(wrong.fingerprint(call)))
-        if not wrong.has_result(call):
+        seen.append(rounded(recorded.fingerprint_of(call)))
+        if not recorded.has_result(call):
             fails.append(len(seen) - 1)
         elif example.role == "plain":
             gives_right |= same(seen[-1], expected)
@@ -124,32 +132,6 @@ def _address(function: Callable[..., Any] | None) -> str | None:
     return function and f"{function.__module__}:{function.__name__}"
 
 
-def _argument(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        dtype = "str" if value.dtype.kind == "U" else value.dtype.name
-        return {"dtype": dtype, "array": value.tolist()}
-    return value
-
-
-def _plain(value: Any) -> Any:
-    """JSON's own types, without the digits that round-off decides."""
-    if isinstance(value, dict):
-        return {key: _plain(item) for key, item in value.items()}
-    if isinstance(value, Table) and value.columns:
-        return _plain({"rows": value.index, "columns": value.columns, "values": value.values})
-    if value is None or isinstance(value, Opaque | bytes):
-        return None
-    if isinstance(value, str | bool | np.bool_):
-        return value.item() if isinstance(value, np.generic) else value
-    try:
-        array = as_array(value)
-    except Mismatch:
-        return [_plain(item) for item in value]
-    noise = 1e-12 * np.abs(array[np.isfinite(array)]).max(initial=0)
-    rounded = [0.0 if abs(x) <= noise else float(f"{x:.9g}") for x in array.ravel()]
-    return np.reshape(rounded, array.shape).tolist()
-
-
 def to_text(recording: dict[str, Any]) -> str:
     """One line for each example and mistake, which keeps the file's diffs readable."""
 
@@ -165,11 +147,15 @@ def to_text(recording: dict[str, Any]) -> str:
     return lines(recording, 1) + "\n"
 
 
+def _without_shown(part: dict[str, Any]) -> dict[str, Any]:
+    return part | {"shown": None} if "reveals" in part else part
+
+
 def is_current(stored: str, recording: dict[str, Any]) -> bool:
     """Another machine's round-off, or its solver's signs, do not make a recording stale."""
 
     def judged(text: str) -> Any:
-        return json.loads(text, object_hook=lambda part: part | {"shown": None})
+        return from_stored(json.loads(text, object_hook=_without_shown))
 
     try:
         return same(judged(stored), judged(json.dumps(recording)))

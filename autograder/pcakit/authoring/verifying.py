@@ -9,13 +9,13 @@ import numpy as np
 
 from pcakit.authoring.building import stale_files
 from pcakit.authoring.lessons import script_text
-from pcakit.authoring.mistakes import Mistake, load_mistakes
 from pcakit.grading.graders import AssignmentGraders
-from pcakit.grading.live import live_marking
+from pcakit.grading.live import live_grader
 from pcakit.grading.run import ExerciseRun
 from pcakit.grading.submission import SubmissionGrader
 from pcakit.learner.hints import STEPS, load_hints
 from pcakit.model.course import Course
+from pcakit.model.mistakes import Mistake, load_mistakes
 from pcakit.model.results import ExerciseResult
 from pcakit.sandboxes.confinement import unavailable
 from pcakit.sandboxes.launching import open_sandbox
@@ -76,10 +76,9 @@ class Proof:
 
     def _grader_error(self, name: str, seed: str) -> str | None:
         """The details that feedback withholds, when the solution itself fails a test."""
-        solution = self.kit.live_student(name, getattr(self.kit.reference, name))
-        attempt = ExerciseRun(self.kit.suite, solution, seed)
-        failures = (run for run in map(attempt.run, attempt.tests) if run.error)
-        return next((f"{run.test.item.nodeid} raised {run.error!r}" for run in failures), None)
+        run = ExerciseRun(self.kit.suite, self.kit.solution(name), seed)
+        failures = ((test, error) for test in run.tests if (error := run.run(test)))
+        return next((f"{test.item.nodeid} raised {error!r}" for test, error in failures), None)
 
     def _non_answers(self, seed: str) -> Iterator[str]:
         for name in self.kit.settings.exercises:
@@ -112,12 +111,12 @@ class Proof:
                 yield f"{label} is a convention, but does not keep most of its marks"
 
     def _fails_a_hidden_test(self, name: str, answer: Callable[..., Any], seed: str) -> bool:
-        attempt = ExerciseRun(self.kit.suite, self.kit.live_student(name, answer), seed)
-        errors = (attempt.run(test).error for test in attempt.tests if test.hidden)
+        attempt = ExerciseRun(self.kit.suite, self.kit.trusted(name, answer), seed)
+        errors = (attempt.run(test) for test in attempt.tests if test.hidden)
         return isinstance(next(filter(None, errors), None), AssertionError)
 
     def _mark(self, name: str, answer: Callable[..., Any], seed: str) -> ExerciseResult:
-        return live_marking(self.kit, {name: answer}, seed).result(name)
+        return live_grader(self.kit, {name: answer}, seed).result(name)
 
 
 def _non_answers(solution: Callable[..., Any]) -> dict[str, Callable[..., Any]]:

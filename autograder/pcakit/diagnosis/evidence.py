@@ -1,4 +1,4 @@
-"""Puts a failure into words. Only public calls ever come here."""
+"""Puts one failing call into words: its input, what came back, and what was expected."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,47 +6,43 @@ from typing import Any
 import numpy as np
 
 from pcakit.compare import Mismatch, assert_close, same
-from pcakit.diagnosis.examples import RecordedExample
+from pcakit.diagnosis.examples import ExampleTrials, RecordedExample
 from pcakit.diagnosis.values import labelled, show
-from pcakit.grading.student import Outcome, Raised, Student
-from pcakit.model.results import Comparison, ExerciseResult
-from pcakit.reading.answers import Work
+from pcakit.execution.answer import Outcome
+from pcakit.model.results import Comparison, ExerciseResult, verdict
+from pcakit.reading.programs import Work
 
 
-def at_line(result: ExerciseResult, error: Raised | None, work: Work) -> ExerciseResult:
-    location, text = work.locate(error.filename, error.line) if error else ("", "")
-    return replace(result, location=location, source_line=text[:200]) if text else result
+def compare_call(trials: ExampleTrials, call: Outcome, expected: Any) -> Comparison:
+    got, wanted = show(call.value), "" if expected is None else show(expected)
+    if call.error:
+        stopped = call.error.type in ("TimeUp", "Halted")
+        got = "no result: it was stopped" if stopped else f"{call.error.type} (no result)"
+    elif got == wanted:
+        got, wanted = show(call.value, 9), show(expected, 9)
+    return Comparison(*_describe_inputs(trials, call), got, wanted)
 
 
 def explain_call(
-    student: Student, call: Outcome, reason: str, expected: Any, work: Work
+    trials: ExampleTrials, call: Outcome, reason: str, expected: Any, work: Work
 ) -> ExerciseResult:
-    """A failure with no name: the student's own line, or what came back beside what was due."""
-    advice = "Work this example through by hand, and compare each step with what your code does."
-    got, wanted = show(call.value), "" if expected is None else show(expected)
-    if call.error:
-        got, advice = f"{call.error.type} (no result)", ""
-        message = f"Your code raised {call.error.type}: {call.error.text}".removesuffix(": ")
-        if call.error.type == "TooLarge":
-            got, message = "too much to show", "Your result is far larger than it should be."
+    """A public call that failed: the student's own line, or what came back beside what was due."""
+    if not call.error:
+        advice = (
+            "Work this example through by hand, and compare each step with what your code does."
+        )
+        result = verdict("failed", f"Your result {reason}.", advice)
+    elif call.error.type == "TooLarge":
+        result = verdict("failed", "Your result is far larger than it should be.")
     else:
-        message = f"Your result {reason}."
-        if got == wanted:
-            got, wanted = show(call.value, 9), show(expected, 9)
-    result = ExerciseResult(
-        "failed",
-        message=message,
-        advice=advice,
-        comparison=Comparison(*_describe_inputs(student, call), got, wanted),
-        printed=call.printed,
-    )
-    return at_line(result, call.error, work)
+        message = f"Your code raised {call.error.type}: {call.error.text}".removesuffix(": ")
+        result = verdict("failed", message, place=work.locate(call.error.filename, call.error.line))
+    return replace(result, comparison=compare_call(trials, call, expected), printed=call.printed)
 
 
-def explain_example(student: Student, example: RecordedExample, work: Work) -> ExerciseResult:
-    call = student.try_example(example)
-    reason, expected = _why_wrong(student, call, example), example.shown
-    got = student.fingerprint(call)
+def explain_example(trials: ExampleTrials, example: RecordedExample, work: Work) -> ExerciseResult:
+    call, got = trials.outcome(example), trials.fingerprint(example)
+    reason, expected = _why_wrong(trials, call, example), example.shown
     if call.driver and isinstance(got, dict) and isinstance(example.expected, dict):
         # A driver's report means nothing to a learner, so show the aspects that differ.
         wrong = _wrong_aspects(got, example.expected)
@@ -54,7 +50,9 @@ def explain_example(student: Student, example: RecordedExample, work: Work) -> E
         # An aspect that is put in words already says what is amiss.
         due = example.expected
         expected = {key: due[key] for key in wrong if not isinstance(due[key], str)} or None
-    return explain_call(student, call, reason, expected, work)
+    elif call.driver:
+        expected = None if isinstance(expected, dict) else expected
+    return explain_call(trials, call, reason, expected, work)
 
 
 def _wrong_aspects(got: dict[str, Any], expected: dict[str, Any]) -> list[str]:
@@ -62,13 +60,14 @@ def _wrong_aspects(got: dict[str, Any], expected: dict[str, Any]) -> list[str]:
     return [key for key, part in expected.items() if key in got and not same(got[key], part)]
 
 
-def _why_wrong(student: Student, call: Outcome, example: RecordedExample) -> str:
-    fingerprint = student.recorded.fingerprint
+def _why_wrong(trials: ExampleTrials, call: Outcome, example: RecordedExample) -> str:
+    fingerprint = trials.recorded.fingerprint
     try:
         got = fingerprint(call.value, *call.args) if fingerprint else call.value
-        if isinstance(got, dict) and isinstance(example.expected, dict):
+        if fingerprint and isinstance(got, dict) and isinstance(example.expected, dict):
             return f"is not right in this: {'; '.join(_wrong_aspects(got, example.expected))}"
-        assert_close(got, example.expected)
+        if fingerprint or _holds_numbers(example.expected):
+            assert_close(got, example.expected)
     except Mismatch as mismatch:
         return mismatch.reason
     except Exception:  # the value can be any plain data at all
@@ -76,8 +75,15 @@ def _why_wrong(student: Student, call: Outcome, example: RecordedExample) -> str
     return "is not the expected one"
 
 
-def _describe_inputs(student: Student, call: Outcome) -> tuple[str, str]:
-    parameters = student.recorded.parameters
+def _holds_numbers(value: Any) -> bool:
+    try:
+        return np.asarray(value).dtype.kind in "iuf"
+    except ValueError:
+        return False
+
+
+def _describe_inputs(trials: ExampleTrials, call: Outcome) -> tuple[str, str]:
+    parameters = trials.recorded.parameters
     if call.driver:
         parameters = list(call.driver.__code__.co_varnames[1 : call.driver.__code__.co_argcount])
     names = [*parameters, *(f"argument {n + 1}" for n in range(len(parameters), len(call.args)))]
@@ -86,4 +92,4 @@ def _describe_inputs(student: Student, call: Outcome) -> tuple[str, str]:
     for name, value in named.items():
         whole = isinstance(value, np.ndarray) and value.dtype.kind in "iu"
         lines.append(labelled(f"{name} = ", show(value, 6) + ("  (integers)" if whole else "")))
-    return f"{student.load.name}({'…' if call.driver else ', '.join(named)})", "\n".join(lines)
+    return f"{trials.answer.name}({'…' if call.driver else ', '.join(named)})", "\n".join(lines)

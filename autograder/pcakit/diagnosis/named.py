@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from pcakit.compare import same
-from pcakit.diagnosis.examples import RecordedExample, RecordedMistake
-from pcakit.grading.student import Student
+from pcakit.diagnosis.examples import ExampleTrials, RecordedExample, RecordedMistake
+from pcakit.diagnosis.facts import facts_about
+from pcakit.model.results import Finding
 
 # Mistakes that any exercise can have: what the code does, then why it matters and where to look.
 COMMON = {
@@ -46,36 +47,40 @@ COMMON = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class NamedMistake:
     id: str
     message: str
     advice: str
     convention: bool = False
     example: RecordedExample | None = None  # one that shows it
 
+    @property
+    def finding(self) -> Finding:
+        return Finding(self.message, self.advice, self.id)
 
-def common(mistake: str, detail: str = "", example: RecordedExample | None = None) -> Finding:
+
+def common(mistake: str, detail: str = "", example: RecordedExample | None = None) -> NamedMistake:
     message, advice = COMMON[mistake]
-    return Finding(mistake, f"{message} {detail}".strip(), advice, example=example)
+    return NamedMistake(mistake, f"{message} {detail}".strip(), advice, example=example)
 
 
-def diagnose(student: Student) -> list[Finding]:
+def name_mistakes(trials: ExampleTrials) -> list[NamedMistake]:
     """The mistakes in an answer's values, root cause first."""
-    examples = [e for e in student.recorded.examples if e.role in ("plain", "edge")]
-    wrong = [example for example in examples if not student.is_right_on(example)]
-    if not wrong or student.halted:
+    examples = trials.recorded.probes
+    wrong = [example for example in examples if not trials.is_right_on(example)]
+    if not wrong or trials.answer.halted:
         return []
-    plain = [student.try_example(example) for example in examples if example.role == "plain"]
+    plain = [trials.outcome(example) for example in examples if example.role == "plain"]
     if plain and all(not call.error and not call.driver and call.value is None for call in plain):
         return [common("no-return")]
     if all(example.role == "edge" for example in wrong):
-        return _edge_findings(student, wrong) or _tied_to_lesson(student, wrong)
+        return _edge_findings(trials, wrong) or _tied_to_lesson(trials, wrong)
 
-    if _always_the_same(student, [example for example in examples if example.role == "plain"]):
+    if _always_the_same(trials, [example for example in examples if example.role == "plain"]):
         return [common("ignores-argument", "It is the same for every input.", wrong[0])]
 
-    seen = [student.fingerprint(student.try_example(example)) for example in examples]
-    for mistake in student.recorded.mistakes:
+    seen = [trials.fingerprint(example) for example in examples]
+    for mistake in trials.recorded.mistakes:
         for behaviour in mistake.behaviours:
             agrees = [
                 known is None or same(got, known)
@@ -84,18 +89,16 @@ def diagnose(student: Student) -> list[Finding]:
             unexplained = [e for e, agreed in zip(examples, agrees, strict=True) if not agreed]
             if all(example.role == "edge" for example in unexplained):
                 if mistake.id == "fixed-size":  # unless the size comes from a global variable
-                    return _tied_to_lesson(student, wrong, fixed_size=True)
+                    return _tied_to_lesson(trials, wrong, fixed_size=True)
                 # Only an answer that is otherwise sound gains from hearing of its edge cases.
-                edges = [
-                    e for e in unexplained if mistake.convention and not student.is_right_on(e)
-                ]
-                return [_finding(mistake, wrong[0]), *_edge_findings(student, edges)]
-    for mistake in student.recorded.mistakes:
+                edges = [e for e in unexplained if mistake.convention and not trials.is_right_on(e)]
+                return [_finding(mistake, wrong[0]), *_edge_findings(trials, edges)]
+    for mistake in trials.recorded.mistakes:
         if not mistake.convention and any(
             _starts_alike(examples, seen, behaviour) for behaviour in mistake.behaviours
         ):
             return [_finding(mistake, wrong[0])]
-    return _tied_to_lesson(student, wrong)
+    return _tied_to_lesson(trials, wrong)
 
 
 def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: list[Any]) -> bool:
@@ -118,16 +121,16 @@ def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: l
     return False
 
 
-def _finding(mistake: RecordedMistake, example: RecordedExample) -> Finding:
+def _finding(mistake: RecordedMistake, example: RecordedExample) -> NamedMistake:
     if not mistake.message:
         return common(mistake.id, example=example)
-    return Finding(mistake.id, mistake.message, mistake.advice, mistake.convention, example)
+    return NamedMistake(mistake.id, mistake.message, mistake.advice, mistake.convention, example)
 
 
-def _edge_findings(student: Student, wrong: list[RecordedExample]) -> list[Finding]:
+def _edge_findings(trials: ExampleTrials, wrong: list[RecordedExample]) -> list[NamedMistake]:
     """Each of these examples differs from an ordinary one in a single way, which it names."""
-    known = {mistake.id: mistake for mistake in student.recorded.mistakes}
-    findings: dict[str, Finding] = {}
+    known = {mistake.id: mistake for mistake in trials.recorded.mistakes}
+    findings: dict[str, NamedMistake] = {}
     for example in wrong:
         if example.reveals in known:
             findings.setdefault(example.reveals, _finding(known[example.reveals], example))
@@ -137,14 +140,14 @@ def _edge_findings(student: Student, wrong: list[RecordedExample]) -> list[Findi
 
 
 def _tied_to_lesson(
-    student: Student, wrong: list[RecordedExample], *, fixed_size: bool = False
-) -> list[Finding]:
+    trials: ExampleTrials, wrong: list[RecordedExample], *, fixed_size: bool = False
+) -> list[NamedMistake]:
     """Behaviour suggests these two, and the answer's code has to bear it out."""
-    facts = student.facts()
-    by_role = {example.role: example for example in student.recorded.examples}
+    facts = _facts(trials)
+    by_role = {example.role: example for example in trials.recorded.examples}
     lesson, lookalike = by_role.get("lesson"), by_role.get("lookalike")
-    right_on_lesson = fixed_size or (lesson is not None and student.is_right_on(lesson))
-    right_on_lookalike = fixed_size or (lookalike is not None and student.is_right_on(lookalike))
+    right_on_lesson = fixed_size or (lesson is not None and trials.is_right_on(lesson))
+    right_on_lookalike = fixed_size or (lookalike is not None and trials.is_right_on(lookalike))
 
     if lesson and right_on_lesson and right_on_lookalike:
         sides = {side for arg in lesson.args if isinstance(arg, np.ndarray) for side in arg.shape}
@@ -152,10 +155,10 @@ def _tied_to_lesson(
         if written := sizes.intersection(facts["numbers"]):
             return [common("fixed-size", f"It uses the number {max(written):g}.", wrong[0])]
 
-    plain = [e for e in student.recorded.examples if e.role == "plain"]
+    plain = trials.recorded.with_role("plain")
     outside = ", ".join(f"`{name[:40]}`" for name in facts["variables"][:3])
     unused = ", ".join(f"`{name[:40]}`" for name in facts["unused"][:3])
-    undefined = all(_error_type(student, example) == "NameError" for example in plain)
+    undefined = all(_error_type(trials, example) == "NameError" for example in plain)
     if (
         (outside and right_on_lesson and any(e.role == "plain" for e in wrong))
         or (unused and (outside or undefined))
@@ -169,17 +172,28 @@ def _tied_to_lesson(
     return [common("fixed-size", example=wrong[0])] if fixed_size else []
 
 
-def _error_type(student: Student, example: RecordedExample) -> str | None:
-    error = student.try_example(example).error
+def _error_type(trials: ExampleTrials, example: RecordedExample) -> str | None:
+    error = trials.outcome(example).error
     return error.type if error else None
 
 
-def _always_the_same(student: Student, plain: list[RecordedExample]) -> bool:
+def _always_the_same(trials: ExampleTrials, plain: list[RecordedExample]) -> bool:
     """Whether one result comes back for every input, and the code has no use for some input."""
-    calls = [student.try_example(example) for example in plain]
+    calls = [trials.outcome(example) for example in plain]
     return (
         len(calls) > 1
         and not any(call.error or call.driver for call in calls)
         and all(same(call.value, calls[0].value) for call in calls[1:])
-        and bool(student.facts()["unused"])
+        and bool(_facts(trials)["unused"])
     )
+
+
+def _facts(trials: ExampleTrials) -> dict[str, list[Any]]:
+    told = trials.answer.beside(facts_about)
+    kinds = {"numbers": (int, float), "variables": (str,), "unused": (str,)}
+    return {
+        key: [item for item in told[key] if type(item) in kind]
+        if isinstance(told, dict) and isinstance(told.get(key), list)
+        else []
+        for key, kind in kinds.items()
+    }

@@ -29,24 +29,40 @@ def _show(value: Any, digits: int, depth: int) -> str:
         return repr(value[:80])
     if value is None or isinstance(value, bool | np.bool_):
         return str(value)
+    if isinstance(value, int) and value.bit_length() > 300:
+        return f"a whole number of about {int(value.bit_length() * 0.30103) + 1} digits"
+    if isinstance(value, int):
+        return str(value)
+    if isinstance(value, set | frozenset):
+        items = sorted(_show(item, digits, depth + 1) for item in value)
+        return (
+            "{" + ", ".join(items[:_COLUMNS] + ["…"] * (len(items) > _COLUMNS)) + "}"
+            if items
+            else "set()"
+        )
     if isinstance(value, Table):
         labels = {"rows": value.index, "columns": value.columns} if value.columns else None
         return _show(labels | {"values": value.values} if labels else value.values, digits, depth)
     if isinstance(value, dict):
         entries = list(value.items())[:_LINES]
         return "\n".join(
-            labelled(f"{key[:60]}: ", v if _is_phrase(v) else _show(v, digits, depth + 1))
+            labelled(
+                f"{key[:60] if isinstance(key, str) else _show(key, digits, depth + 1)}: ",
+                v if _is_phrase(v) else _show(v, digits, depth + 1),
+            )
             for key, v in entries
         )
     try:
         array = np.asarray(value)
-        if array.dtype.kind in "biufc":
+        is_array = isinstance(value, np.ndarray) or (array.size and not isinstance(value, tuple))
+        if array.dtype.kind in "biufc" and is_array:
             return _show_array(array, digits)
     except (ValueError, TypeError):
         pass  # parts of different shapes
     parts = [_show(item, digits, depth + 1) for item in value[:_COLUMNS]]
-    if all(isinstance(item, str) for item in value[:_COLUMNS]):
-        return f"[{', '.join(parts)}]"
+    if not any("\n" in part or "  " in part for part in parts):
+        opening, closing = "()" if isinstance(value, tuple) else "[]"
+        return opening + ", ".join(parts + ["…"] * (len(value) > _COLUMNS)) + closing
     return ",\n".join(parts)
 
 

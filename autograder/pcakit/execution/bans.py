@@ -4,9 +4,10 @@ import functools
 import sys
 import threading
 from collections.abc import Container
-from types import FrameType
+from types import FrameType, FunctionType
 
 _settrace = sys.settrace
+_READS_DATA = ("__getattr__", "__getitem__")  # such as `dataset.feature_names`
 
 
 @functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
@@ -32,17 +33,17 @@ def _mentions(frame: FrameType, package: str) -> bool:
     return any(str(home).partition(".")[0] == package for home in [*names, *homes])
 
 
-class Imports:
+class ImportWatcher:
     """Remembers every package that a worker has ever had. It finds no module itself.
 
-    Watching calls slows them all, so a tripwire waits until there is a banned package to call.
+    Watching calls slows them all, so it starts only once there is a banned package to call.
     """
 
     def __init__(self) -> None:
         self.packages = {name.partition(".")[0] for name in sys.modules}
         self.waiting: BanWatcher | None = None
         sys.meta_path.insert(0, self)
-        sys.settrace = self._arm  # so student code can turn the tripwire only on
+        sys.settrace = self._arm  # so that student code cannot turn the watching off
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         self.packages.add(name.partition(".")[0])
@@ -60,42 +61,46 @@ class BanWatcher:
         allowed: tuple[str, ...],
         students: Container[int],
         drivers: Container[int],
-        imports: Imports | None = None,
+        imports: ImportWatcher | None = None,
     ) -> None:
-        """`students` and `drivers` hold the ids of their code's global namespaces."""
+        """`students` and `drivers` hold the ids of their code's global namespaces.
+
+        With no `imports` it watches as a profiler, which leaves tracing to a debugger or a clock.
+        """
         self.banned, self.allowed = banned, allowed
         self.packages = tuple({pattern.partition(".")[0] for pattern in banned})
         self.students, self.drivers = students, drivers
         self.imports = imports
-        self.tripped: str | None = None
+        self.tripped: dict[str, object] | None = None  # the fields of a `BannedCall`
 
     def __enter__(self) -> None:
         self.tripped = None
-        self.outer = sys.gettrace(), threading.gettrace()
-        threading.settrace(self._on_call)
         if self.imports:
+            threading.settrace(self._on_call)
             self.imports.waiting = self
-        self.arm()
+            self.arm()
+        elif self.packages:
+            self.outer = sys.getprofile()
+            sys.setprofile(self._on_call)
 
     def arm(self) -> None:
         if self._is_needed():
             _settrace(self._on_call)
 
     def _is_needed(self) -> bool:
-        if self.imports:
-            return not self.imports.packages.isdisjoint(self.packages)
-        return bool(self.packages)
+        return bool(self.imports and not self.imports.packages.isdisjoint(self.packages))
 
     def __exit__(self, *exception: object) -> None:
         if self.imports:
             self.imports.waiting = None
-        # Whatever could switch the watch off and then return a result was hiding something.
-        if self._is_needed() and exception[0] is None and sys.gettrace() != self._on_call:
-            self.tripped = self.tripped or "unknown"
-        _settrace(self.outer[0])
-        threading.settrace(self.outer[1])
+            # Whatever could switch the watch off and then return a result was hiding something.
+            if self._is_needed() and exception[0] is None and sys.gettrace() != self._on_call:
+                self.tripped = self.tripped or {"pattern": "unknown"}
+            _settrace(None)
+        elif self.packages:
+            sys.setprofile(self.outer)
 
-    def inherited(self, answer: object) -> str | None:
+    def inherited(self, answer: object) -> dict[str, object] | None:
         """The banned library that a class answer takes its methods from."""
         if not isinstance(answer, type):
             return None
@@ -106,20 +111,23 @@ class BanWatcher:
             pattern = _match(*places[base], self.banned)
             # An allowed class brings its own ancestors with it.
             if pattern and not any(base in child.__mro__ for child in allowed):
-                return pattern
+                return {"pattern": pattern, "function": _public_name(*places[base])}
         return None
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> None:
         module = frame.f_globals.get("__name__")
-        if self.tripped is None and type(module) is str and module.startswith(self.packages):
+        if type(module) is str and module.startswith(self.packages) and event == "call":
             place = module, frame.f_code.co_qualname
             pattern = _match(*place, self.banned)
-            if pattern and not _match(*place, self.allowed) and self._is_students(frame, pattern):
-                self.tripped = pattern
+            if pattern and not self.tripped and not _match(*place, self.allowed):
+                self._blame(frame, pattern)
 
-    def _is_students(self, frame: FrameType | None, pattern: str) -> bool:
-        """Whether a call is the student's doing, and not a driver's or an allowed function's."""
+    def _blame(self, called: FrameType, pattern: str) -> None:
+        """Notes a call that is the student's doing, and not a driver's or an allowed function's."""
         package = pattern.partition(".")[0]
+        frame: FrameType | None = called
+        if called.f_code.co_name in _READS_DATA:
+            return
         while frame and id(frame.f_globals) not in self.students:
             name = frame.f_code.co_qualname
             if (
@@ -129,9 +137,31 @@ class BanWatcher:
                 or name == "__getattr__"  # a package importing lazily
                 # A decorator's wrapper does not vouch for what it wraps.
                 or ("<locals>" not in name and _match_frame(frame, self.allowed))
+                or ("<locals>" in name and _wraps_allowed(frame, self.allowed))
             ):
-                return False
+                return
             if frame.f_globals.get("__name__") == "pcakit.execution.executor":
+                frame = None
                 break
             frame = frame.f_back
-        return True
+        self.tripped = {"pattern": pattern, "function": _function_name(called)}
+        if frame:
+            self.tripped |= {"filename": frame.f_code.co_filename, "line": frame.f_lineno}
+
+
+def _function_name(frame: FrameType) -> str:
+    """The name that a student knows, even when the frame is that of a decorator's wrapper."""
+    if "<locals>" in frame.f_code.co_qualname:
+        for name in frame.f_code.co_freevars:
+            if isinstance(wrapped := frame.f_locals.get(name), FunctionType):
+                return _public_name(wrapped.__module__, wrapped.__qualname__)
+    return _public_name(str(frame.f_globals.get("__name__")), frame.f_code.co_qualname)
+
+
+def _wraps_allowed(frame: FrameType, allowed: tuple[str, ...]) -> bool:
+    wrapped = _function_name(frame)
+    return "<locals>" not in wrapped and bool(_match(wrapped, "", allowed))
+
+
+def _public_name(module: str, name: str) -> str:
+    return f"{module.partition('._')[0]}.{name.removesuffix('.__init__')}"

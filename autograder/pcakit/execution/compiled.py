@@ -1,6 +1,6 @@
-"""Makes calls of compiled routines, such as LAPACK's, visible to a tripwire.
+"""Makes calls of compiled routines, such as LAPACK's, visible to the ban watcher.
 
-A tripwire sees Python frames, and a compiled routine has none.
+It sees Python frames, and a compiled routine has none.
 """
 
 import functools

@@ -1,15 +1,21 @@
 """Keeps a call's printing, warnings and NumPy settings to itself, and stops it at its time."""
 
+import contextlib
 import functools
 import io
 import os
 import signal
 import sys
 import threading
+import time
 import warnings
+from collections.abc import Container, Iterator
+from types import FrameType
 from typing import Any
 
 import numpy as np
+
+from pcakit.model.settings import Limits
 
 
 class TimeUp(BaseException):
@@ -23,36 +29,51 @@ def _time_up(*signal_details: object) -> None:
 class CallGuard:
     """Its timer stops a loop where we can still name the line. The watchdog stops the rest."""
 
-    def __init__(self, output_room: int, *, shared_process: bool) -> None:
-        """In a `shared_process`, such as a notebook's, the signal is only borrowed for a call."""
-        self.output, self.borrows, self.seconds = _Output(output_room), shared_process, 0.0
+    def __init__(self, limits: Limits, students: Container[int]) -> None:
+        """`students` holds the ids of the namespaces of student code."""
+        self.output, self.students = _Output(int(limits.output_kb * 1000)), students
         on_main_thread = threading.current_thread() is threading.main_thread()
         self.has_timer = hasattr(signal, "setitimer") and on_main_thread
-        if self.has_timer and not self.borrows:
-            signal.signal(signal.SIGPROF, _time_up)
+        self.deadline = 0.0
 
     @property
     def printed(self) -> str:
         return self.output.kept
 
-    def __enter__(self) -> None:
-        self.streams, self.output.kept = (sys.stdout, sys.stderr), ""
+    def start_output(self) -> None:
+        self.output.kept = ""
         sys.stdout = sys.stderr = self.output
-        self.settings = warnings.catch_warnings(action="ignore"), np.errstate()
-        for setting in self.settings:
-            setting.__enter__()
-        if self.has_timer:
-            self.handler = signal.signal(signal.SIGPROF, _time_up) if self.borrows else None
-            signal.setitimer(signal.ITIMER_PROF, self.seconds)
 
-    def __exit__(self, *exception: object) -> None:
+    def set_timer(self, seconds: float) -> None:
         if self.has_timer:
-            signal.setitimer(signal.ITIMER_PROF, 0)
-            if self.borrows:
-                signal.signal(signal.SIGPROF, self.handler)
-        for setting in self.settings:
-            setting.__exit__(None, None, None)
-        sys.stdout, sys.stderr = self.streams
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+        else:  # Windows and browsers have no timer, so each line of student code reads the clock
+            self.deadline = time.monotonic() + seconds
+            sys.settrace(self._check_clock)
+
+    @contextlib.contextmanager
+    def timing(self, seconds: float) -> Iterator[None]:
+        streams, tracer = (sys.stdout, sys.stderr), sys.gettrace()
+        handler = signal.signal(signal.SIGPROF, _time_up) if self.has_timer else None
+        try:
+            with warnings.catch_warnings(action="ignore"), np.errstate():
+                self.start_output()
+                self.set_timer(seconds)
+                yield
+        finally:
+            if self.has_timer:
+                self.set_timer(0)
+                signal.signal(signal.SIGPROF, handler)
+            else:
+                sys.settrace(tracer)
+            sys.stdout, sys.stderr = streams
+
+    def _check_clock(self, frame: FrameType, event: str, arg: object) -> Any:
+        if id(frame.f_globals) not in self.students:
+            return None
+        if time.monotonic() > self.deadline:
+            raise TimeUp
+        return self._check_clock
 
 
 @functools.cache

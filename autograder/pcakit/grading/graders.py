@@ -1,125 +1,103 @@
-"""Everything of the course's that marking an assignment takes, loaded once."""
+"""Everything of the course's that grading an assignment takes, loaded once."""
 
 import inspect
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
-from types import ModuleType
 from typing import Any
 
-from pcakit.compare import same
-from pcakit.diagnosis.examples import load_recorded
-from pcakit.diagnosis.named import Finding
+from pcakit.diagnosis.examples import ExampleTrials, load_recorded
+from pcakit.execution.answer import AnswerProxy
 from pcakit.execution.bans import BanWatcher
-from pcakit.execution.executor import LiveHost
-from pcakit.execution.protocol import Load, StandInResult
-from pcakit.grading.run import ExerciseRun, Run
-from pcakit.grading.student import Student
+from pcakit.execution.executor import LiveExecutor
+from pcakit.execution.protocol import Load, Reply, StepResult
+from pcakit.grading.credit import Excuse, like
+from pcakit.grading.replay import Replay
+from pcakit.grading.run import ExerciseRun
 from pcakit.grading.suite import Suite
-from pcakit.model import importing as modules
 from pcakit.model.course import Course
-from pcakit.sandboxes.channel import Channel, LiveChannel, Reply
+from pcakit.model.mistakes import Mistake, load_mistakes
+from pcakit.sandboxes.in_process import InProcessChannel, no_solution
 
 
 class AssignmentGraders:
     def __init__(self, course: Course, assignment: str, *, hidden: bool) -> None:
         self.course, self.assignment = course, assignment
-        self.settings = course.assignment(assignment)
-        self.limits = course.config.limits
-        bans = (name for exercise in self.settings.exercises.values() for name in exercise.banned)
-        self.watched = tuple(dict.fromkeys([*course.config.banned, *bans]))
+        self.settings, self.limits = course.assignment(assignment), course.config.limits
         self.suite = Suite(course, assignment, hidden=hidden)
+        self.reference = self.suite.reference  # the solution, which students do not have
         self.recorded = load_recorded(course, assignment)
-        self.reference: ModuleType | None = None
-        if hidden:
-            self.reference = modules.load_file(course, course.solution(assignment))
+        self.dropped = {n for n in self.suite.unlisted.values() if hasattr(self.reference, n)}
+        self._replays: dict[tuple[str, str], Replay] = {}
 
-    def student(
-        self,
-        channel: Channel,
-        name: str,
-        programs: dict[str, tuple[bytes, ...]],
-        imports: list[str],
-        stand_ins: dict[str, list[str]],
-        own_modules: Iterable[tuple[str, bytes]] = (),
-    ) -> Student:
-        """`stand_ins` has the steps to replace, with the student's names for their parameters."""
-        exercise = self.settings.exercises[name]
-        banned = (*self.course.config.banned, *exercise.banned)
-        load = Load(
+    def load_request(self, name: str) -> Load:
+        """A request to load an exercise, with its bans."""
+        config, exercises = self.course.config, self.settings.exercises
+        every_ban = (ban for exercise in exercises.values() for ban in exercise.banned)
+        return Load(
             name,
-            programs,
-            frozenset(stand_ins),
-            banned,
-            tuple(exercise.allowed),
-            tuple(imports),
-            self.watched,
-            tuple(own_modules),
+            banned=(*config.banned, *exercises[name].banned),
+            allowed=(*config.allowed, *exercises[name].allowed),
+            watched=tuple(dict.fromkeys([*config.banned, *every_ban])),
         )
 
-        def stand_in(reply: Reply) -> StandInResult:
-            return self._stand_in(reply, stand_ins, load)
-
-        return Student(channel, load, self.limits, self.recorded[name], stand_in, self.reference)
-
-    def live_student(self, name: str, answer: Callable[..., Any]) -> Student:
+    def trusted(self, name: str, function: Callable[..., Any]) -> ExampleTrials:
         """One of the course's own functions in a student's place."""
-        return self.student(LiveChannel(LiveHost(self.limits, {name: answer})), name, {}, [], {})
+        channel = InProcessChannel(LiveExecutor(self.limits, {name: function}))
+        answer = AnswerProxy(channel, Load(name, patience=15), self.limits, no_solution)
+        return ExampleTrials(answer, self.recorded[name])
 
-    def _stand_in(self, reply: Reply, stand_ins: dict[str, list[str]], load: Load) -> StandInResult:
-        """Runs a step of the solution for student code, which so never holds the solution."""
+    def solution(self, name: str) -> ExampleTrials:
+        return self.trusted(name, getattr(self.reference, name))
+
+    def replay(self, name: str, seed: str) -> Replay:
+        if (name, seed) not in self._replays:
+            self._replays[name, seed] = Replay(ExerciseRun(self.suite, self.solution(name), seed))
+        return self._replays[name, seed]
+
+    def run_step(self, load: Load, parameters: dict[str, list[str]], question: Reply) -> StepResult:
+        """Runs the solution's step here, so that its code never enters the student's process.
+
+        `parameters` has the student's own names for the parameters of each step that is replaced.
+        """
         try:
-            parameters = stand_ins[reply["stand_in"]]
-            step = getattr(self.reference, reply["stand_in"])
+            own_names = parameters[question["step"]]
+            step = getattr(self.reference, question["step"])
             official = list(inspect.signature(step).parameters)
-            renamed = dict(zip(parameters, official, strict=False))
-            kwargs = {renamed.get(key, key): value for key, value in reply["kwargs"].items()}
+            renamed = dict(zip(own_names, official, strict=False))
+            kwargs = {renamed.get(key, key): value for key, value in question["kwargs"].items()}
             kwargs = {key: value for key, value in kwargs.items() if key in official}
-            # What an exercise may not call, it may not have called for it.
-            tripwire = BanWatcher(load.banned, load.allowed, {id(vars(self.reference))}, ())
-            with warnings.catch_warnings(action="ignore"), tripwire:
-                value = step(*reply["args"][: len(official)], **kwargs)
-            if tripwire.tripped or inspect.isclass(step):
-                return StandInResult(None, f"{step.__name__} cannot do this exercise's work")
-            return StandInResult(value)
+            # An exercise must not get round its own ban by having the solution make the call.
+            bans = BanWatcher(load.banned, load.allowed, {id(vars(self.reference))}, ())
+            with warnings.catch_warnings(action="ignore"), bans:
+                value = step(*question["args"][: len(official)], **kwargs)
+            if bans.tripped or inspect.isclass(step):
+                return StepResult(None, f"{step.__name__} cannot do this exercise's work")
+            return StepResult(value)
         except Exception:  # the arguments can be any plain data at all
-            return StandInResult(None, "an earlier step was given arguments that do not suit it")
+            return StepResult(None, "an earlier step was given arguments that do not suit it")
 
-    def own_fault(self, attempt: ExerciseRun) -> str | None:
+    def own_fault(self, run: ExerciseRun) -> str | None:
         """Says so if a test failed through no fault of the student's: the solution fails it too."""
-        name = attempt.student.load.name
-        for run in attempt.suspect_runs():
-            error = (
-                run.error if not run.calls and not isinstance(run.error, AssertionError) else None
-            )
+        name = run.answer.name
+        if not run.runs:
+            return f"Every grader of {name} is skipped, so there is nothing to mark it by."
+        for test in run.suspect_runs():
+            error = None if test.calls or isinstance(test.error, AssertionError) else test.error
             if self.reference and not error:
-                solution = self.live_student(name, getattr(self.reference, name))
-                error = ExerciseRun(self.suite, solution, attempt.seed).run(run.test).error
+                error = ExerciseRun(self.suite, self.solution(name), run.seed).run(test.test)
             if error:
                 return (
-                    f"The grader {run.test.item.name} is at fault ({type(error).__name__}), "
+                    f"The grader {test.test.item.name} is at fault ({type(error).__name__}), "
                     "not this answer. The instructor can find out why with `pcakit verify`."
                 )
         return None
 
+    def conventions(self, name: str, mistake: str) -> list[Excuse]:
+        """An excuse for each way of following another convention."""
+        known = (m for m in self._mistakes if (m.exercise, m.id) == (name, mistake))
+        return [like(self.trusted(name, variant)) for m in known for variant in m.variants]
+
     @cached_property
-    def _conventions(self) -> dict[tuple[str, str], list[Callable[..., Any]]]:
-        from pcakit.authoring.mistakes import load_mistakes
-
-        known = load_mistakes(self.course, self.assignment)
-        return {(m.exercise, m.id): m.variants for m in known if m.convention}
-
-    def is_excused(self, student: Student, finding: Finding, run: Run) -> bool:
-        """Whether each call of a failed test gave what the other convention gives."""
-        if not self.reference:
-            return True  # no marks hang on a learner's own check
-        name = student.load.name
-        for variant in self._conventions.get((name, finding.id), []):
-            other = self.live_student(name, variant)
-            pairs = [(call, other.call(call.args, call.kwargs, call.driver)) for call in run.calls]
-            if pairs and all(
-                other.has_result(due) and same(student.fingerprint(got), other.fingerprint(due))
-                for got, due in pairs
-            ):
-                return True
-        return False
+    def _mistakes(self) -> list[Mistake]:
+        return load_mistakes(self.course, self.assignment) if self.reference else []

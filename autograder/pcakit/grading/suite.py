@@ -3,20 +3,21 @@
 import hashlib
 import inspect
 import os
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pytest
 
+from pcakit.grading.files_read import FilesRead
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
-from pcakit.model.importing import make_importable
+from pcakit.model.importing import load_file, make_importable
 
-if TYPE_CHECKING:
-    from pcakit.grading.student import Student
-
+PLUGIN_NAME = "pcakit-graders"
+SKIPPED = (pytest.skip.Exception, pytest.xfail.Exception)  # such a test is left out of the marks
 PUBLIC_SEED = "public"  # so that a check at home sees the same data as grading does
 MARKER = "exercise(name): the function or class that this test grades"
 # We keep the outcomes ourselves, and each of these would add to the cost of every test.
@@ -47,8 +48,13 @@ class Fixtures:
 
     @pytest.fixture
     def rng(self) -> Any:
-        """A NumPy generator of this test's own; in a hidden test, of this student's own too."""
+        """A NumPy generator of this test's own, seeded from the secret in a hidden test."""
         return self.values.get("rng")
+
+    @pytest.fixture
+    def shared_rng(self) -> Any:
+        """As `rng`, but it starts alike in all of an exercise's tests, which can so share calls."""
+        return self.values.get("shared_rng")
 
     @pytest.fixture
     def reference(self) -> Any:
@@ -57,6 +63,8 @@ class Fixtures:
 
 
 class _Recorder(Fixtures):
+    __name__ = PLUGIN_NAME
+
     def __init__(self) -> None:
         super().__init__()
         self.items: list[pytest.Item] = []
@@ -82,20 +90,22 @@ class _Recorder(Fixtures):
 
 class Suite:
     def __init__(self, course: Course, assignment: str, *, hidden: bool) -> None:
-        self.assignment = assignment
-        self.recorder = _Recorder()
+        self.assignment, self.settings = assignment, course.assignment(assignment)
+        self.recorder, self.files_read = _Recorder(), FilesRead(course.root)
+        self.noting = self.files_read.noting if hidden else nullcontext
         folders = [course.public(assignment), *([course.hidden(assignment)] if hidden else [])]
-        self._collect(course, [folder for folder in folders if folder.is_dir()])
-        self.tests: dict[str, list[GraderTest]] = {
-            name: [] for name in course.assignment(assignment).exercises
-        }
+        with self.noting():
+            self._collect(course, [folder for folder in folders if folder.is_dir()])
+            self.reference = load_file(course, course.solution(assignment)) if hidden else None
+        self.tests: dict[str, list[GraderTest]] = {name: [] for name in self.settings.exercises}
+        self.unlisted: dict[str, str] = {}  # for each grader whose exercise is not in the settings
         for item in self.recorder.items:
             name = exercise_of(item)
+            if name is None:
+                raise UsageError(f"{item.nodeid} needs @pytest.mark.exercise(NAME)")
             if name not in self.tests:
-                raise UsageError(
-                    f"{item.nodeid} needs @pytest.mark.exercise(...) with an exercise that "
-                    f"course_config.py lists under {assignment}, not {name!r}"
-                )
+                self.unlisted[item.nodeid] = name
+                continue
             title = (inspect.getdoc(getattr(item, "function", None)) or item.name).splitlines()[0]
             is_hidden = item.path.is_relative_to(course.hidden(assignment))
             self.tests[name].append(GraderTest(item, title, is_hidden))
@@ -109,9 +119,11 @@ class Suite:
             return
         make_importable(course)
         options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS.split()]
-        options += ["--disable-plugin-autoload", "--noconftest", "--assert=plain"]
+        options += ["--disable-plugin-autoload", "--assert=plain"]
         options += ["--import-mode=importlib", "-c", os.devnull]
-        options += ["--rootdir", str(course.root / "autograder"), *map(str, folders)]
+        # pytest must look no higher than this, as the folders above may not be ours to read.
+        top = str(course.root / "autograder")
+        options += ["--rootdir", top, "--confcutdir", top, *map(str, folders)]
         # Nobody's personal pytest settings may select or skip a grader.
         personal = {
             n: os.environ.pop(n) for n in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if n in os.environ
@@ -125,23 +137,26 @@ class Suite:
         if self.recorder.problems:
             raise UsageError(self.recorder.problems[0])
 
-    def run(self, test: GraderTest, student: "Student", seed: str) -> BaseException | None:
+    def run(self, test: GraderTest, student: object, seed: str) -> BaseException | None:
         """Runs one test, and returns what it raised."""
         item: Any = test.item
-        values = self.recorder.values = {"student": student, "reference": student.reference}
-        if "rng" in item.fixturenames:
-            name = "\0".join([seed if test.hidden else PUBLIC_SEED, self.assignment, item.name])
-            values["rng"] = np.random.default_rng(
-                int.from_bytes(hashlib.sha256(name.encode()).digest())
-            )
+        values = self.recorder.values = {"student": student, "reference": self.reference}
+        for fixture, owner in [("rng", item.name), ("shared_rng", str(exercise_of(item)))]:
+            if fixture in item.fixturenames:
+                name = "\0".join([seed if test.hidden else PUBLIC_SEED, self.assignment, owner])
+                digest = hashlib.sha256(name.encode()).digest()
+                values[fixture] = np.random.default_rng(int.from_bytes(digest))
         # pytest's three phases, less its reports: a traceback is slow, and full of hidden data.
         hooks = item.config.hook
         item._initrequest()  # forgets the last run's fixtures
         item.funcargs.update(values)  # so pytest sets up only any others
         try:
-            hooks.pytest_runtest_setup(item=item)
-            hooks.pytest_runtest_call(item=item)
-        except (Exception, pytest.skip.Exception) as error:
+            with self.noting():
+                hooks.pytest_runtest_setup(item=item)
+                if item.get_closest_marker("xfail"):
+                    pytest.xfail()
+                hooks.pytest_runtest_call(item=item)
+        except (Exception, *SKIPPED) as error:
             return error
         except pytest.fail.Exception as failure:
             return AssertionError(failure.msg)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pcakit.model.course import Course
 from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.results import SubmissionResult
-from pcakit.reading.choosing import choose, likeliest_assignment, progress
+from pcakit.reading.choosing import choose, likeliest_assignment
 from pcakit.reading.neighbours import on_disk
 from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
@@ -78,7 +78,7 @@ def own_files(course: Course, assignment: str) -> list[Path]:
 
 def _is_started(course: Course, assignment: str, paths: list[Path]) -> bool:
     try:
-        return progress(choose(_read(course, paths), course.config, assignment)[0]) > 0
+        return choose(_read(course, paths), course.config, assignment).rivals[0].progress > 0
     except Ungradable:
         return True  # so that the learner hears what is wrong with the file
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from pcakit.grading.suite import MARKER, Fixtures, exercise_of
+from pcakit.grading.suite import MARKER, PLUGIN_NAME, Fixtures, exercise_of
 from pcakit.learner.checking import Checker, open_checker, what_to_check
 from pcakit.model.course import Course, load_course
 from pcakit.model.errors import UsageError
@@ -19,6 +19,8 @@ def add_options(parser: pytest.Parser) -> None:
 
 
 def configure(config: pytest.Config, root: Path) -> None:
+    if config.pluginmanager.has_plugin(PLUGIN_NAME):
+        return  # this is the engine's own run of the graders
     try:
         course = load_course(root)
     except UsageError as error:
@@ -73,10 +75,10 @@ class _Plugin(Fixtures):
         if result.status != "graded":
             pytest.fail(f"Not graded: {result.reason}", pytrace=False)
         exercise = result.exercises[name]
-        tests = self.checker.graders[assignment].kit.suite.tests[name]
+        tests = self.checker.graders[assignment].graders.suite.tests[name]
+        passed = {(check.title, check.hidden): check.passed for check in exercise.checks}
         verdicts = {
-            (t.item.path, t.item.name): c.passed
-            for t, c in zip(tests, exercise.checks, strict=False)
+            (t.item.path, t.item.name): passed.get((t.title, t.hidden), True) for t in tests
         }
         # What no single test shows, such as a changed argument, fails them all.
         own_failure = not all(verdicts.values())

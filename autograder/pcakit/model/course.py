@@ -1,11 +1,15 @@
 """Finds a course folder, loads its settings and knows where its parts are."""
 
+import functools
+import hashlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from pcakit.model.errors import UsageError
 from pcakit.model.layout import CONFIG_FILE
 from pcakit.model.settings import Assignment, Config
+from pcakit.model.versions import require_known_version
 
 ENGINE = Path(__file__).resolve().parent.parent
 
@@ -46,6 +50,10 @@ class Course:
     def has_hidden(self, assignment: str) -> bool:
         return self.hidden(assignment).is_dir() and self.solution(assignment).is_file()
 
+    def still_has(self, digests: Mapping[str, str]) -> bool:
+        """Whether these files, by their paths from the root, are as `file_digest` found them."""
+        return all(file_digest(self.root / path) == digest for path, digest in digests.items())
+
     @property
     def packaged(self) -> bool:
         """Whether this is the copy inside the installed package, which we never write to."""
@@ -61,6 +69,21 @@ class Course:
         # The folder hides itself, so no repository that holds the course can commit it.
         (self.state / ".gitignore").write_text("*\n")
         return self.state
+
+
+def file_digest(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    try:
+        status = path.stat()
+        return _digest(path, status.st_size, status.st_ctime_ns, status.st_mtime_ns)
+    except OSError:
+        return ""
+
+
+@functools.cache
+def _digest(path: Path, *version: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def find_course(given: Path | None = None, *, never_in: Path | None = None) -> Course:
@@ -85,6 +108,7 @@ def find_course(given: Path | None = None, *, never_in: Path | None = None) -> C
 
 
 def load_course(root: Path) -> Course:
+    require_known_version(root)
     path = root.resolve() / CONFIG_FILE
     settings: dict[str, object] = {"__file__": str(path)}
     try:

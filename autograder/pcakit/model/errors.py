@@ -7,3 +7,7 @@ class UsageError(Exception):
 
 class Ungradable(Exception):
     """A submission that cannot be read at all. It gets no score, which is not a zero."""
+
+
+class WorkerFault(Exception):
+    """Student code could not be given a fair run. That is never the student's doing."""

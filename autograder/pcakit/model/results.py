@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 FORMAT = 1
+_FROM_FINDINGS = ("mistake", "message", "advice", "location", "source_line", "also")
 
 ExerciseStatus = Literal[
     "passed",
@@ -52,21 +53,51 @@ class ExerciseResult:
     status: ExerciseStatus
     score: float | None = 0
     max_score: float = 0
-    mistake: str | None = None
-    message: str = ""  # what happened
-    advice: str = ""  # why it matters, and where to look
-    also: list[str] = field(default_factory=list)  # lesser mistakes, after the leading one
-    credit: float = 0  # the share of the checks that it earned, whatever the points are
+    findings: list[Finding] = field(default_factory=list)  # root cause first
+    credit: float = 0  # the share of the points that it earned, whatever the points are
     convention: bool = False  # sound under another convention
-    location: str = ""  # such as "cell 4, line 2"
-    source_line: str = ""
     comparison: Comparison | None = None
     printed: str = ""  # by the call that is shown
     figure: str = ""  # the student's plot of public data: a PNG, in base64
     checks: list[Check] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)  # root cause first
     code: str = ""  # the student's definition
     behaviour: str = ""  # a digest that wrong answers share when they go wrong alike
+
+    @property
+    def leading(self) -> Finding:
+        return self.findings[0] if self.findings else Finding("")
+
+    @property
+    def mistake(self) -> str | None:
+        return self.leading.mistake
+
+    @property
+    def message(self) -> str:
+        return self.leading.message
+
+    @property
+    def advice(self) -> str:
+        return self.leading.advice
+
+    @property
+    def location(self) -> str:
+        return self.leading.location
+
+    @property
+    def source_line(self) -> str:
+        return self.leading.source_line
+
+    @property
+    def also(self) -> list[str]:
+        return [finding.message for finding in self.findings[1:]]
+
+
+def verdict(
+    status: ExerciseStatus, message: str, advice: str = "", place: tuple[str, str] = ("", "")
+) -> ExerciseResult:
+    """A result with one finding. `place` is a location, and the student's line there."""
+    finding = Finding(message, advice, location=place[0], source_line=place[1][:200])
+    return ExerciseResult(status, findings=[finding])
 
 
 @dataclass(frozen=True)
@@ -103,6 +134,7 @@ def collect(student: str, exercises: dict[str, ExerciseResult]) -> SubmissionRes
 def to_json(result: SubmissionResult) -> dict[str, Any]:
     exercises = {
         name: vars(exercise)
+        | {part: getattr(exercise, part) for part in _FROM_FINDINGS}
         | {
             "comparison": exercise.comparison and vars(exercise.comparison),
             "checks": [
@@ -116,22 +148,29 @@ def to_json(result: SubmissionResult) -> dict[str, Any]:
     return vars(result) | {"exercises": exercises}
 
 
-def from_json(data: dict[str, Any]) -> SubmissionResult:
-    def comparison(stored: dict[str, str] | None) -> Comparison | None:
-        return Comparison(**stored) if stored else None
+def _findings(stored: dict[str, Any]) -> list[Finding]:
+    if "findings" in stored:
+        return [Finding(**finding) for finding in stored["findings"]]
+    # pcakit 0.1 stored the leading finding's fields, and only the messages of the others.
+    leading = Finding(**{part: stored[part] for part in _FROM_FINDINGS if part != "also"})
+    return [leading, *map(Finding, stored["also"])] if leading.message else []
 
-    exercises = {
-        name: ExerciseResult(
-            **exercise
-            | {
-                "comparison": comparison(exercise["comparison"]),
-                "checks": [
-                    Check(**check | {"evidence": comparison(check.get("evidence"))})
-                    for check in exercise["checks"]
-                ],
-                "findings": [Finding(**finding) for finding in exercise.get("findings", [])],
-            }
-        )
-        for name, exercise in data["exercises"].items()
-    }
+
+def from_json(data: dict[str, Any]) -> SubmissionResult:
+    exercises = {name: _exercise(stored) for name, stored in data["exercises"].items()}
     return replace(SubmissionResult(**data), exercises=exercises)
+
+
+def _exercise(stored: dict[str, Any]) -> ExerciseResult:
+    def comparison(parts: dict[str, str] | None) -> Comparison | None:
+        return Comparison(**parts) if parts else None
+
+    return replace(
+        ExerciseResult(**{k: value for k, value in stored.items() if k not in _FROM_FINDINGS}),
+        comparison=comparison(stored["comparison"]),
+        checks=[
+            replace(Check(**check), evidence=comparison(check.get("evidence")))
+            for check in stored["checks"]
+        ],
+        findings=_findings(stored),
+    )

@@ -26,10 +26,6 @@ class Cell:
     source: str
     kind: str = "code"  # or why Python never sees it: "Markdown", "raw", "%%bash"
 
-    @property
-    def filename(self) -> str:
-        return "<script>" if self.number is None else f"<cell {self.number}>"
-
     def locate(self, line: int) -> tuple[str, str]:
         """Where a line is, in words, and what it says."""
         lines = self.source.split("\n")
@@ -56,7 +52,9 @@ def read_cells(name: str, data: bytes, limits: Limits) -> list[Cell]:
 
 def _script_text(data: bytes) -> str:
     try:
-        encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        # Python's own rules, but a stray byte in a comment does not cost the whole file.
+        start = io.BytesIO(data[:1000].decode(errors="replace").encode())
+        encoding, _ = tokenize.detect_encoding(start.readline)
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
     except (SyntaxError, LookupError, ValueError):
         raise Ungradable("Python cannot read its text encoding; save it as UTF-8") from None
@@ -67,6 +65,10 @@ def _notebook_cells(data: bytes) -> list[Cell]:
     try:
         notebook = json.loads(data)
     except (ValueError, RecursionError):
+        if b"\n<<<<<<< " in data and b"\n>>>>>>> " in data:
+            raise Ungradable(
+                "the notebook holds an unresolved merge conflict (the lines <<<<<<< and >>>>>>>)"
+            ) from None
         raise Ungradable("the notebook is cut short or damaged: it is not valid JSON") from None
     cells = notebook.get("cells") if isinstance(notebook, dict) else None
     if not isinstance(cells, list):

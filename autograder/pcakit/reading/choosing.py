@@ -1,14 +1,16 @@
-"""Chooses, by content, which of a student's files to grade."""
+"""Decides, by content, what to grade among a student's files."""
 
 from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from pcakit.model.errors import Ungradable
 from pcakit.model.settings import Config, Limits
-from pcakit.reading.answers import Document
 from pcakit.reading.cells import MAX_CANDIDATES, read_cells
-from pcakit.reading.neighbours import handed_in_with
+from pcakit.reading.document import Document
+from pcakit.reading.work import SubmittedWork
 
+MAX_RIVALS = 5
 _SUFFIXES = {".py", ".ipynb", ".txt", ".json", ""}
 _CLUTTER = {"__MACOSX", "__pycache__", "site-packages", "node_modules", "Thumbs.db", "desktop.ini"}
 
@@ -32,8 +34,11 @@ def read_document(name: str, data: bytes, exercises: Collection[str], limits: Li
     return Document(name, read_cells(name, data, limits), exercises)
 
 
-def progress(document: Document) -> int:
-    return sum(map(document.attempted, document.exercises))
+@dataclass
+class Choice:
+    rivals: list[SubmittedWork]  # equally complete, so each is graded and the best counts
+    attempts: list[str]  # every file with an attempt in it
+    doubts: list[str]  # what was not read, for a marker to look at
 
 
 def choose(
@@ -41,45 +46,45 @@ def choose(
     config: Config,
     assignment: str,
     beside: Mapping[str, bytes] | None = None,
-) -> tuple[Document, list[str]]:
-    """The file with the most exercises attempted, and notes that report the choice.
-
-    `beside` holds scripts from a learner's folder, which may be imported but never chosen.
-    """
-    exercises = config.assignments[assignment].exercises
-    documents, problems = [], {}
-    for name in by_promise(files)[:MAX_CANDIDATES]:
+) -> Choice:
+    """`beside` holds scripts from a learner's folder, which may be imported but never chosen."""
+    exercises, given = config.assignments[assignment].exercises, {**(beside or {}), **files}
+    documents, damaged = [], []
+    for name in by_promise(given)[:MAX_CANDIDATES]:
         try:
-            document = read_document(name, files[name], exercises, config.limits)
-            if not any(map(document.mentions, exercises)):
-                raise Ungradable(f"it defines none of the exercises of {assignment}")
-            documents.append(document)
+            documents.append(read_document(name, given[name], exercises, config.limits))
         except Ungradable as problem:
-            if _is_code(name) or len(files) == 1:
-                problems[name] = f"{name}: {problem}"
-    if not documents:
-        raise Ungradable("; ".join([*problems.values()][:5]) or "there is no .py or .ipynb file")
-    reach = {document: _reach(document, documents) for document in documents}
-    best = max(documents, key=lambda d: (reach[d], progress(d), _stem(d) == assignment))
-    damaged = [problem for problem in problems.values() if "defines none" not in problem]
-    if damaged and not reach[best]:  # an untouched stub must not turn lost work into a zero
-        raise Ungradable("; ".join(damaged[:5]))
-    best.neighbours = handed_in_with(best.name, files, config.limits) | dict(beside or {})
-    notes = []
-    if best.neighbours and any(best.answer(name).modules for name in exercises):
-        problems = {name: problem for name, problem in problems.items() if not name.endswith(".py")}
-        if beside:
-            notes.append(f"Hand in {', '.join(beside)} too, as {best.name} imports from there.")
-    notes += [f"Passed over {problem}." for problem in [*problems.values()][:5]]
-    others = [f"{d.name} ({reach[d]})" for d in documents if d is not best]
-    if others and reach[best]:
-        notes.append(
-            f"Graded {best.name}, with {reach[best]} of {len(exercises)} exercises attempted, "
-            f"and not {', '.join(others[:5])}."
-        )
+            if len(files) == 1 or (_is_code(name) and not name.endswith("__init__.py")):
+                damaged += [f"{name}: {problem}"] if name in files else []
+    progress = {document: sum(map(document.attempted, exercises)) for document in documents}
+    documents.sort(key=lambda d: (-progress[d], PurePosixPath(d.name).stem != assignment))
+    works = [
+        SubmittedWork(main, [other for other in documents if other is not main])
+        for main in documents
+        if main.name in files
+    ]
+    # An untouched stub must not turn lost work into a zero.
+    if not any(work.progress or (not damaged and work.mentions) for work in works):
+        empty = [f"{d.name}: it defines none of the exercises of {assignment}" for d in documents]
+        raise Ungradable("; ".join((damaged or empty)[:5]) or "there is no .py or .ipynb file")
+    doubts = [f"Passed over {problem}." for problem in damaged[:5]]
     if len(files) > MAX_CANDIDATES:
-        notes.append(f"Only {MAX_CANDIDATES} of the {len(files)} files were opened.")
-    return best, notes + best.notes
+        doubts.append(f"Only {MAX_CANDIDATES} of the {len(files)} files were opened.")
+    return Choice(_rivals(works), [d.name for d in documents if progress[d]], doubts)
+
+
+def _rivals(works: list[SubmittedWork]) -> list[SubmittedWork]:
+    """The most complete pieces of work, less any that has just the answers of another."""
+    if len(works) == 1:
+        return works
+    completeness = {work: (work.reach, work.mentions) for work in works}
+    most = max(completeness.values())
+    distinct: dict[object, SubmittedWork] = {}
+    for work in sorted(works, key=lambda work: -len(work.imported)):
+        if completeness[work] == most or work.reach == most[0] > 0:
+            homes = tuple(home for name, home in work.homes.items() if home.attempted(name))
+            distinct.setdefault(homes, work)
+    return list(distinct.values())[:MAX_RIVALS]
 
 
 def likeliest_assignment(files: Mapping[str, bytes], config: Config) -> str | None:
@@ -87,22 +92,11 @@ def likeliest_assignment(files: Mapping[str, bytes], config: Config) -> str | No
     evidence = {}
     for assignment in config.assignments:
         try:
-            document, _ = choose(files, config, assignment)
+            work = choose(files, config, assignment).rivals[0]
         except Ungradable:
             continue
-        evidence[assignment] = progress(document), sum(map(document.mentions, document.exercises))
+        evidence[assignment] = work.progress, work.mentions
     return max(evidence, key=evidence.__getitem__, default=None)
-
-
-def _reach(document: Document, documents: list[Document]) -> int:
-    """Its progress, counting exercises that it imports from the student's other scripts."""
-    scripts = {_stem(d): d for d in documents if d.name.endswith(".py")}
-    homes = {n: scripts.get(document.imported_from(n) or "", document) for n in document.exercises}
-    return sum(home.attempted(name) for name, home in homes.items())
-
-
-def _stem(document: Document) -> str:
-    return PurePosixPath(document.name).stem
 
 
 def _is_code(name: str) -> bool:

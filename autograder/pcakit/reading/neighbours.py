@@ -1,9 +1,8 @@
-"""A student's other scripts, which their answers may import. Each goes by its relative path."""
+"""Finds the scripts in a learner's folder that their answers import."""
 
 import itertools
 import re
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 from pcakit.model.settings import Limits
@@ -11,16 +10,6 @@ from pcakit.reading.cells import MAX_CANDIDATES
 
 # Two patterns, as one that starts with a fixed word skips a notebook's images ten times faster.
 _IMPORTS = [re.compile(rb"from +(\w+)"), re.compile(rb"import +([\w., ]+)")]
-
-
-def handed_in_with(name: str, files: Mapping[str, bytes], limits: Limits) -> dict[str, bytes]:
-    folder = name[: name.rfind("/") + 1]
-    beside = {other.removeprefix(folder): other for other in files if other.startswith(folder)}
-    return {
-        path: files[other]
-        for path, other in beside.items()
-        if other != name and _is_module(path, len(files[other]), limits)
-    }
 
 
 def on_disk(file: Path, source: bytes, limits: Limits) -> dict[str, bytes]:

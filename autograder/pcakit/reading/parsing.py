@@ -24,6 +24,7 @@ class Broken:
     name: str | None  # what it was meant to define
     line: int
     problem: str
+    extent: tuple[int, int] = (1, 1)  # its first and last line
 
 
 def parse(source: str) -> list[ast.stmt | Broken]:
@@ -74,7 +75,8 @@ class _Recovery:
             elif isinstance(error, SyntaxError):
                 last = first + 1
                 name = _DEFINES.search("\n".join(self.lines[start : bounds[last]]))
-                found.append(Broken(name and name[1], start + (error.lineno or 1), error.msg))
+                line, extent = start + (error.lineno or 1), (start + 1, bounds[last])
+                found.append(Broken(name and name[1], line, error.msg, extent))
             first = last
         return found
 

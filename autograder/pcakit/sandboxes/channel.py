@@ -1,68 +1,51 @@
-"""The grader's end of a conversation with student code."""
+"""A conversation with a worker process, under the watchdog's eye."""
 
 import pickle
+import socket
 import time
 from collections.abc import Callable
-from typing import Any, Protocol
 
 from pcakit import wire
-from pcakit.execution.executor import CallExecutor
-from pcakit.execution.protocol import Request, StandInResult, seconds_for
+from pcakit.execution.protocol import Halted, RunStep, StepResult, garbled, read_reply
+from pcakit.model.errors import WorkerFault
 from pcakit.model.settings import Limits
-from pcakit.sandboxes.launching import Sandbox, WorkerFault
-from pcakit.sandboxes.watchdog import TICK, Halted, Watchdog, check_files
-
-Reply = dict[str, Any]
-StandIn = Callable[[Reply], StandInResult]
+from pcakit.sandboxes.watchdog import TICK, Watchdog, check_files
+from pcakit.sandboxes.worker import QUESTION
 
 _STARTUP_SECONDS = 120
-_MAX_STAND_IN_BYTES = 2**16  # the grader computes on this, so it must stay small
+_MAX_QUESTION_BYTES = 2**16  # the grader computes on this, so it must stay small
 _ENDED = "It ended the Python interpreter, by exiting or by crashing it."
-_GARBLED = "It disturbed the connection to the grader."
-
-
-class Channel(Protocol):
-    spent: float  # seconds that the watchdog has counted
-    patience: int  # the multiple of the time limit that a call gets
-
-    def ask(self, request: Request, stand_in: StandIn) -> Reply: ...
-
-    def audit(self) -> None:
-        """Raises `Halted` if the calls so far have gone past a limit."""
-
-    def close(self) -> None: ...
 
 
 class WorkerChannel:
-    patience = 1
-
-    def __init__(self, sandbox: Sandbox, limits: Limits, modules: list[str]) -> None:
-        self.sandbox, self.limits = sandbox, limits
-        self.link, self.pid, self.scratch = sandbox.start(modules)
+    def __init__(
+        self, link: socket.socket, pid: int, scratch: str, limits: Limits, stop: Callable[[], None]
+    ) -> None:
+        self.link, self.pid, self.scratch, self.limits, self.stop = link, pid, scratch, limits, stop
         self.spent = 0.0
         self.received = bytearray()
         self.allowance = 4 * limits.result_mb * 2**20  # the grader keeps what it is sent
         self.link.settimeout(TICK)
         try:
-            self._receive(Watchdog(self.pid, self.scratch, limits, _STARTUP_SECONDS))
+            self._receive(Watchdog(pid, scratch, limits, _STARTUP_SECONDS, 1))
         except Halted:
             self.close()
             raise WorkerFault("a worker could not be started under the limits") from None
 
-    def ask(self, request: Request, stand_in: StandIn) -> Reply:
-        watchdog = Watchdog(self.pid, self.scratch, self.limits, seconds_for(request, self.limits))
+    def ask(self, request: bytes, seconds: float, patience: float, run_step: RunStep) -> bytes:
+        watchdog = Watchdog(self.pid, self.scratch, self.limits, seconds, patience)
         try:
-            self._send(request, watchdog)
             while True:
-                message = self._receive(watchdog)
-                reply = _decode(message)
-                if "stand_in" not in reply:
-                    return reply
+                self._send(request, watchdog)
+                kind, message = self._receive(watchdog)
+                if kind != QUESTION:
+                    return message
                 started = time.thread_time()
-                too_large = StandInResult(None, "this is far more data than the check passed in")
-                result = stand_in(reply) if len(message) <= _MAX_STAND_IN_BYTES else too_large
-                self._send(result, watchdog)
-                watchdog.spent += time.thread_time() - started
+                result = StepResult(None, "this is far more data than the check passed in")
+                if len(message) <= _MAX_QUESTION_BYTES:
+                    result = run_step(read_reply(message))
+                request = pickle.dumps(result, pickle.HIGHEST_PROTOCOL)
+                watchdog.spent += (time.thread_time() - started) / patience
         finally:
             self.spent += watchdog.spent
 
@@ -71,10 +54,10 @@ class WorkerChannel:
 
     def close(self) -> None:
         self.link.close()
-        self.sandbox.stop()
+        self.stop()
 
-    def _send(self, request: object, watchdog: Watchdog) -> None:
-        unsent = memoryview(pickle.dumps(request, pickle.HIGHEST_PROTOCOL))
+    def _send(self, request: bytes, watchdog: Watchdog) -> None:
+        unsent = memoryview(wire.LENGTH.pack(len(request)) + request)
         while unsent:
             watchdog.check()
             try:
@@ -84,14 +67,15 @@ class WorkerChannel:
             except OSError:
                 raise Halted("crashed", _ENDED) from None
 
-    def _receive(self, watchdog: Watchdog) -> bytes:
-        (size,) = wire.LENGTH.unpack(self._read(wire.LENGTH.size, watchdog))
+    def _receive(self, watchdog: Watchdog) -> tuple[bytes, bytes]:
+        header = self._read(1 + wire.LENGTH.size, watchdog)
+        (size,) = wire.LENGTH.unpack(header[1:])
         if size > self.limits.result_mb * 2**20:
-            raise Halted("crashed", _GARBLED)
+            raise garbled()
         self.allowance -= size
         if self.allowance < 0:
             raise Halted("crashed", "It sent back far more data than the checks call for.")
-        return self._read(size, watchdog)
+        return header[:1], self._read(size, watchdog)
 
     def _read(self, size: int, watchdog: Watchdog) -> bytes:
         while len(self.received) < size:
@@ -108,31 +92,3 @@ class WorkerChannel:
         data = bytes(self.received[:size])
         del self.received[:size]
         return data
-
-
-class LiveChannel:
-    """The same conversation within one process, for code that its own author runs."""
-
-    spent = 0.0
-
-    def __init__(self, host: CallExecutor) -> None:
-        self.host, self.patience = host, host.patience
-
-    def ask(self, request: Request, stand_in: StandIn) -> Reply:
-        return _decode(self.host.handle(pickle.loads(pickle.dumps(request))))
-
-    def audit(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-
-def _decode(message: bytes) -> Reply:
-    try:
-        reply = wire.decode(message)
-    except wire.WireError:
-        raise Halted("crashed", _GARBLED) from None
-    if not isinstance(reply, dict) or not reply.keys() & {"value", "error", "stand_in"}:
-        raise Halted("crashed", _GARBLED)
-    return reply

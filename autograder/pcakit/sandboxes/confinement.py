@@ -43,7 +43,7 @@ def unavailable() -> str | None:
         describe()
     except (ImportError, RuntimeError) as error:
         return f"the landlock and pyseccomp packages and libseccomp are needed ({error})"
-    except OSError:
+    except (OSError, ValueError):  # the binding raises the latter for a kernel's odd name
         return "this kernel has no Landlock (it needs Linux 5.13 or later, with Landlock on)"
     return None
 
@@ -96,6 +96,8 @@ def _file_rules(scratch: str, private: list[Path]) -> Any:
         if root.is_dir():  # Python lists a folder to import from it
             rules.allow(root, rules=FSAccess.READ_DIR)
         rules.allow(*_all_except(root, private), rules=FSAccess.READ_FILE)
+    if (data := Path(scratch).with_name("data")).exists():
+        rules.allow(data.resolve(), rules=FSAccess.READ_DIR | FSAccess.READ_FILE)
     rules.allow(os.devnull, rules=FSAccess.all_file() & ~FSAccess.EXECUTE)
     special = FSAccess.MAKE_CHAR | FSAccess.MAKE_BLOCK | FSAccess.MAKE_SOCK | FSAccess.MAKE_FIFO
     rules.allow(scratch, rules=FSAccess.all() & ~(FSAccess.EXECUTE | FSAccess.MAKE_SYM | special))
@@ -105,7 +107,23 @@ def _file_rules(scratch: str, private: list[Path]) -> Any:
 def _library_folders() -> set[Path]:
     folders = [*_SYSTEM_FILES.split(), *site.getsitepackages(), f"{sys.base_prefix}/lib"]
     folders += [sysconfig.get_path("stdlib"), *(p for p in sys.path if p.endswith("-packages"))]
-    return {Path(folder).resolve() for folder in folders if Path(folder).exists()}
+    roots = {Path(folder).resolve() for folder in folders if Path(folder).exists()}
+    return roots | {
+        real for root in roots if root.name.endswith("-packages") for real in _linked(root)
+    }
+
+
+def _linked(packages: Path) -> Iterator[Path]:
+    """Where libraries really are, if their folders or files were installed as symbolic links."""
+    for library in packages.iterdir():
+        if library.name.startswith("pcakit") or not library.exists():
+            continue
+        if library.is_symlink():
+            yield library.resolve()
+        elif library.is_dir():
+            sample = next((path for path in library.glob("*") if path.is_file()), None)
+            if sample and sample.is_symlink() and sample.resolve().parent.name == library.name:
+                yield sample.resolve().parent
 
 
 def _all_except(path: Path, private: list[Path]) -> Iterator[Path]:

@@ -6,14 +6,16 @@ import os
 import socket
 import subprocess
 import sys
-import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pcakit.model.course import ENGINE, Course
-from pcakit.model.settings import Limits
+from pcakit.model.errors import WorkerFault
 from pcakit.sandboxes.confinement import describe
+
+if TYPE_CHECKING:
+    from pcakit.execution.protocol import Channel
 
 _INHERITED = (
     "HOME",
@@ -45,23 +47,11 @@ main(int(sys.argv[1]))
 """
 
 
-class WorkerFault(Exception):
-    """A worker could not be started. That is never a student's doing."""
-
-
-class Started(NamedTuple):
-    link: socket.socket
-    pid: int
-    scratch: str
-
-
 class Sandbox(Protocol):
     confinement: str  # what its workers run under
 
-    def start(self, modules: list[str]) -> Started:
-        """A new worker that has imported `modules`, in place of the last one."""
-
-    def stop(self) -> None: ...
+    def connect(self, usual: Sequence[str], extra: Sequence[str]) -> "Channel":
+        """A new worker, which has imported the modules that every answer needs and these extra."""
 
     def close(self) -> None: ...
 
@@ -69,112 +59,84 @@ class Sandbox(Protocol):
 def open_sandbox(
     course: Course, *, confined: bool, private: Iterable[Path] = (), user: str | None = None
 ) -> Sandbox:
-    limits = course.config.limits
     if sys.platform == "linux":
-        return ForkServer(limits, confined, [ENGINE, course.root, course.state, *private], user)
+        return ForkingSandbox(course, confined, [ENGINE, course.root, course.state, *private], user)
     if confined:
         raise WorkerFault("confinement needs Linux")
-    return SpawningSandbox(limits)
+    from pcakit.sandboxes.spawning import SpawningSandbox
+
+    return SpawningSandbox(course)
 
 
-class ForkServer:
+class ForkingSandbox:
+    """Large libraries make every fork slow, so answers that import one get a second server."""
+
     def __init__(
-        self, limits: Limits, confined: bool, private: list[Path], user: str | None
+        self, course: Course, confined: bool, private: list[Path], user: str | None
     ) -> None:
-        self.confinement = describe(user) if confined else "none"
+        self.course, self.confinement = course, describe(user) if confined else "none"
         self.settings = {
-            "limits": vars(limits),
+            "limits": vars(course.config.limits),
             "confined": confined,
             "user": user,
+            "graders": str(course.root / "autograder"),
+            "data": str(course.data),
             "private": [str(path.resolve()) for path in private],
         }
-        self._launch()
-
-    def _launch(self) -> None:
-        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         # The current folder may hold submissions, so nothing is imported or read from it.
-        libraries = [path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()]
+        self.libraries = [path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()]
+        self.servers = {False: self._launch()}  # by whether it holds extra libraries
+
+    def share_core(self, core: int) -> None:
+        """A grader and its worker take turns, which is quickest on one core's caches."""
+        for pid in (os.getpid(), self.servers[False].process.pid):
+            os.sched_setaffinity(pid, {core})
+
+    def connect(self, usual: Sequence[str], extra: Sequence[str]) -> "Channel":
+        from pcakit.sandboxes.channel import WorkerChannel
+
+        for _ in range(2):
+            server = self.servers[bool(extra)] = self.servers.get(bool(extra)) or self._launch()
+            try:
+                server.control.send(json.dumps([*usual, *extra]).encode())
+                message, [descriptor], _, _ = socket.recv_fds(server.control, 2**16, 1)
+            except (OSError, ValueError):  # something killed it, such as an unconfined answer
+                self.servers.pop(bool(extra)).close()
+                continue
+            pid, scratch = json.loads(message)
+            link, limits = socket.socket(fileno=descriptor), self.course.config.limits
+            return WorkerChannel(link, pid, scratch, limits, server.stop_worker)
+        raise WorkerFault("the fork server keeps stopping")
+
+    def close(self) -> None:
+        while self.servers:
+            self.servers.popitem()[1].close()
+
+    def _launch(self) -> "_Server":
+        return _Server(self.settings, [*self.libraries, ENGINE.parent])
+
+
+class _Server:
+    def __init__(self, settings: object, import_path: list[Path]) -> None:
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         with theirs:
             self.process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-c",
-                    _BOOT,
-                    str(theirs.fileno()),
-                    *libraries,
-                    ENGINE.parent,
-                ],
-                env={name: os.environ[name] for name in _INHERITED if name in os.environ}
-                | _SETTINGS,
+                [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno()), *import_path],
+                env=inherited | _SETTINGS,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C must leave it alive to clean up
             )
-        self.control.send(json.dumps(self.settings).encode())
+        self.control.send(json.dumps(settings).encode())
 
-    def share_core(self, core: int) -> None:
-        """A grader and its worker take turns, which is quickest on one core's caches."""
-        for pid in (os.getpid(), self.process.pid):
-            os.sched_setaffinity(pid, {core})
-
-    def start(self, modules: list[str]) -> Started:
-        for _ in range(2):
-            try:
-                self.control.send(json.dumps(modules).encode())
-                message, [descriptor], _, _ = socket.recv_fds(self.control, 2**16, 1)
-                return Started(socket.socket(fileno=descriptor), *json.loads(message))
-            except (OSError, ValueError):  # something killed it, such as an unconfined answer
-                self.close()
-                self._launch()
-        raise WorkerFault("the fork server keeps stopping")
-
-    def stop(self) -> None:
-        with contextlib.suppress(OSError):  # if it has gone, so has its worker
+    def stop_worker(self) -> None:
+        with contextlib.suppress(OSError):  # if the server has gone, so has its worker
             self.control.send(b"null")
 
     def close(self) -> None:
-        if self.control.fileno() >= 0:
-            self.control.shutdown(socket.SHUT_RDWR)  # a forked copy of ours may hold it open too
-            self.control.close()
+        self.control.shutdown(socket.SHUT_RDWR)  # a forked copy of ours may hold it open too
+        self.control.close()
         self.process.wait()
-
-
-class SpawningSandbox:
-    """Starts each worker afresh: slower and never confined, but it needs no fork."""
-
-    confinement = "none"
-
-    def __init__(self, limits: Limits) -> None:
-        import multiprocessing
-
-        self.limits = limits
-        self.context = multiprocessing.get_context("spawn")
-        self.process: multiprocessing.process.BaseProcess | None = None
-        self.scratch = tempfile.TemporaryDirectory(prefix="pcakit-", ignore_cleanup_errors=True)
-
-    def start(self, modules: list[str]) -> Started:
-        from pcakit.execution.worker import spawned_main
-
-        self.stop()
-        ours, theirs = socket.socketpair()
-        with theirs:
-            arguments = theirs, self.limits, self.scratch.name, modules
-            self.process = self.context.Process(target=spawned_main, args=arguments, daemon=True)
-            self.process.start()
-        return Started(ours, self.process.pid or 0, self.scratch.name)
-
-    def stop(self) -> None:
-        from pcakit.sandboxes.scratch import empty
-
-        if self.process:
-            self.process.kill()
-            self.process.join()
-            self.process = None
-            empty(self.scratch.name)
-
-    def close(self) -> None:
-        self.stop()
-        self.scratch.cleanup()

@@ -1,4 +1,4 @@
-"""Libraries set much up on first use. Done once in the fork server, no worker does it again."""
+"""Libraries do slow setup on first use. The fork server uses them once, to spare each worker."""
 
 import functools
 import io
@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pcakit.execution.executor import LiveHost
+from pcakit.execution.executor import LiveExecutor
 from pcakit.execution.protocol import Call, Load
 from pcakit.model.settings import Limits
 
@@ -27,10 +27,9 @@ def _rehearse_calls(limits: Limits) -> None:
     def typical(table: np.ndarray) -> object:
         return [function(table * 2 - 1) for function in _EVERYDAY]
 
-    host = LiveHost(limits, {"typical": typical})
-    host.handle(Load("typical", {}, frozenset(), ("nothing",), ()))
-    for _ in range(20):
-        host.handle(pickle.loads(pickle.dumps(Call((np.eye(3),), {}))))
+    executor = LiveExecutor(limits, {"typical": typical})
+    for request in [Load("typical"), *[Call((np.eye(3),), {})] * 20]:
+        executor.handle(pickle.dumps(request))
 
 
 @functools.cache

@@ -11,16 +11,17 @@ import os
 import resource
 import signal
 import socket
-import tempfile
+import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
-from pcakit.execution.worker import WorkerHost, import_libraries, move_in
+from pcakit.execution.programs import import_libraries
 from pcakit.model.settings import Limits
 from pcakit.sandboxes import scratch as scratch_folder
 from pcakit.sandboxes.confinement import Confinement
 from pcakit.sandboxes.lifetime import die_with_parent
 from pcakit.sandboxes.rehearsal import rehearse
+from pcakit.sandboxes.worker import move_in, serve
 
 _OPEN_FILES = 64
 
@@ -29,9 +30,10 @@ def main(control_fd: int) -> None:
     control = socket.socket(fileno=control_fd)
     settings = json.loads(control.recv(2**20))
     limits = Limits(**settings["limits"])
+    sys.path.insert(0, settings["graders"])  # for the public drivers
     import_libraries(["numpy.random"])
-    scratch = tempfile.mkdtemp(prefix="pcakit-")
-    worker = 0
+    scratch = scratch_folder.make(Path(settings["data"]), copy_data=bool(settings["user"]))
+    worker, tried = 0, set[str]()
     try:
         confinement = None
         if settings["confined"]:
@@ -41,7 +43,8 @@ def main(control_fd: int) -> None:
             worker, modules = 0, json.loads(message)
             if modules is None:
                 continue
-            import_libraries(modules)
+            import_libraries(sorted(set(modules) - tried, key=modules.index))
+            tried.update(modules)
             if confinement:  # which means a class, so that this is paid back many times
                 rehearse(limits)
             gc.freeze()  # a collection in the worker would copy every page that it looks at
@@ -57,7 +60,7 @@ def main(control_fd: int) -> None:
         pass  # the grader was killed
     finally:
         _stop(worker, scratch)
-        Path(scratch).rmdir()
+        scratch_folder.remove(scratch)
     os._exit(0)  # Python's own exit spends longer unloading the libraries than a check takes
 
 
@@ -90,7 +93,7 @@ def _become_worker(
         os.dup2(1, 2)  # stdout is the null device
         os.closerange(3, link.fileno())
         os.closerange(link.fileno() + 1, _OPEN_FILES)
-        WorkerHost(limits, link).serve()
+        serve(link, limits)
     finally:
         os._exit(1)
 

@@ -4,25 +4,14 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from pcakit.model.results import ExerciseStatus
+from pcakit.execution.protocol import Halted, timed_out
+from pcakit.model.errors import WorkerFault
 from pcakit.model.settings import Limits
 from pcakit.sandboxes.scratch import over_quota
 
 TICK = 0.05  # seconds between looks; most calls are over before the first
 _GRACE = 0.3  # lets the worker's own timer go first, since that one can name a line
 _CLOCK_TICKS = 100  # per second, in /proc
-
-
-class Halted(Exception):
-    """The worker is beyond use. The message is ours, never the student's."""
-
-    def __init__(self, status: ExerciseStatus, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-
-def timed_out(seconds: float) -> Halted:
-    return Halted("timeout", f"It was still running after {seconds:g} s, and was stopped.")
 
 
 def check_files(scratch: str, limits: Limits) -> None:
@@ -41,9 +30,17 @@ def _usage(pid: int) -> _Usage | None:
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
-        return None  # not Linux: the worker's own timer and the wall clock remain
+        return None  # not Linux
     cpu = (int(fields[11]) + int(fields[12])) / _CLOCK_TICKS
     return _Usage(cpu, fields[0] in b"STZ", int(fields[17]) + _descendants(pid))
+
+
+def _seconds_queued(pid: int) -> float:
+    """How long a process has been ready to run, with no core free for it."""
+    try:
+        return int(Path(f"/proc/{pid}/schedstat").read_text().split()[1]) / 1e9
+    except OSError:
+        return 0
 
 
 def _descendants(pid: int) -> int:
@@ -57,8 +54,12 @@ def _descendants(pid: int) -> int:
 class Watchdog:
     """Counts time spent computing or asleep, and never time spent waiting for a busy machine."""
 
-    def __init__(self, pid: int, scratch: str, limits: Limits, seconds: float) -> None:
-        self.pid, self.scratch, self.limits, self.seconds = pid, scratch, limits, seconds
+    def __init__(
+        self, pid: int, scratch: str, limits: Limits, seconds: float, patience: float
+    ) -> None:
+        """Computing may take `patience` times as long as `seconds` allows."""
+        self.pid, self.scratch, self.limits = pid, scratch, limits
+        self.seconds, self.patience = seconds, patience
         self.looked = time.monotonic()
         self.last: _Usage | None = None
         self.spent = self.elapsed = 0.0
@@ -71,12 +72,16 @@ class Watchdog:
         if usage and self.last:
             computed = usage.cpu - self.last.cpu
             idle = usage.asleep and self.last.asleep and not computed
-            self.spent += min(now - self.looked, 2 * TICK) if idle else computed
+            self.spent += min(now - self.looked, 2 * TICK) if idle else computed / self.patience
+        elif not usage:  # there is only the clock to go by
+            self.spent += min(now - self.looked, 2 * TICK) / (2 * self.patience)
         self.elapsed += min(now - self.looked, 1)  # a longer gap means that we were suspended
         self.last, self.looked = usage, now
         if self.spent > self.seconds + _GRACE:
-            raise timed_out(self.seconds)
-        if self.elapsed > max(self.limits.wall_seconds, self.seconds):
+            raise timed_out(min(self.seconds, self.limits.cpu_seconds))
+        if self.elapsed > max(self.limits.wall_seconds, 2 * self.seconds * self.patience):
+            if _seconds_queued(self.pid) > self.elapsed / 2:
+                raise WorkerFault("the machine was too busy to time this work fairly; try again")
             raise timed_out(self.limits.wall_seconds)
         if usage and usage.tasks > self.limits.processes:
             allowed = f"{self.limits.processes} processes and threads"

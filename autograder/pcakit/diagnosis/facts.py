@@ -1,19 +1,23 @@
 """What an answer's code refers to. It confirms a diagnosis that behaviour suggests."""
 
 import dis
-import inspect
-from collections.abc import Collection
-from types import FunctionType, ModuleType
+from collections.abc import Collection, Iterator
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from pcakit.bytecode import nested, references
+from pcakit.execution.executor import CallExecutor, functions_of
 
 
-def functions_of(answer: Any) -> list[FunctionType]:
-    """The plain functions that make up a function, a decorated one, a partial or a class."""
-    parts = vars(answer).values() if isinstance(answer, type) else [answer]
-    unwrapped = (inspect.unwrap(getattr(part, "func", part)) for part in parts)
-    return [part for part in unwrapped if isinstance(part, FunctionType)]
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    """`code`, and that of every function, class and comprehension inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _instructions(function: FunctionType) -> list[dis.Instruction]:
+    return [step for code in _nested(function.__code__) for step in dis.get_instructions(code)]
 
 
 def reachable(
@@ -22,7 +26,8 @@ def reachable(
     """An answer's functions with the helpers that they call, and the globals that they read."""
     functions, read = functions_of(answer), {}
     for function in functions:
-        for name in references(function.__code__)[0] & function.__globals__.keys():
+        loaded = {i.argval for i in _instructions(function) if i.opname == "LOAD_GLOBAL"}
+        for name in sorted(loaded & function.__globals__.keys()):
             read[name] = value = function.__globals__[name]
             is_helper = (
                 isinstance(value, FunctionType) and value.__globals__ is function.__globals__
@@ -32,14 +37,10 @@ def reachable(
     return functions, read
 
 
-def facts_about(answer: Any) -> dict[str, Any]:
+def facts_about(context: CallExecutor) -> dict[str, Any]:
+    answer = context.answer
     functions, read = reachable(answer)
-    instructions = [
-        instruction
-        for function in functions
-        for code in nested(function.__code__)
-        for instruction in dis.get_instructions(code)
-    ]
+    instructions = [step for function in functions for step in _instructions(function)]
     literals = [i.argval for i in instructions if i.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
     literals += [item for value in literals if type(value) is tuple for item in value]
     literals += [value for function in functions for value in function.__defaults__ or ()]
