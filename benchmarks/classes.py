@@ -16,8 +16,9 @@ FUNCTIONS = {
     "standardize": (
         "X",
         [
-            "{v} = X.std(axis=0)\n{v}[{v} == 0] = 1\nreturn (X - X.mean(axis=0)) / {v}",
-            "{v} = X - np.mean(X, axis=0)\ns = np.sqrt(np.mean({v} ** 2, axis=0))\nreturn {v} / np.where(s > 0, s, 1)",
+            "{v} = X.std(axis=0)\n{v}[{v} < 1e-12] = 1\nreturn (X - X.mean(axis=0)) / {v}",
+            "{v} = np.zeros(X.shape)\nfor j in range(X.shape[1]):\n    column = X[:, j]\n    if column.max() > column.min():\n        {v}[:, j] = (column - column.mean()) / column.std()\nreturn {v}",
+            "{v} = X - np.mean(X, axis=0)\ns = np.sqrt(np.mean({v} ** 2, axis=0))\nreturn {v} / np.where(s > 1e-12, s, 1)",
         ],
         [
             "{v} = X.std(axis=0)\nreturn (X - X.mean(axis=0)) / {v}",
@@ -27,7 +28,7 @@ FUNCTIONS = {
     ),
     "covariance_matrix": (
         "Z",
-        ["{v} = np.cov(Z, rowvar=False)\nreturn {v}", "{v} = len(Z) - 1\nreturn Z.T @ Z / {v}"],
+        ["{v} = np.cov(Z, rowvar=False)\nreturn {v}", "{v} = len(Z) - 1\nreturn Z.T @ Z / {v}", "{v} = Z.shape[0]\nreturn (1 / ({v} - 1)) * np.dot(Z.T, Z)"],
         ["{v} = len(Z)\nreturn Z.T @ Z / {v}", "{v} = np.corrcoef(Z.T)\nreturn {v}"],
     ),
     "eigendecompose": (
@@ -77,9 +78,12 @@ FUNCTIONS = {
 }
 
 
-def answer(name: str, rng: random.Random, *, wrong: bool = False) -> str:
+def answer(name: str, rng: random.Random, *, wrong: bool = False, jitter: bool = False) -> str:
     parameters, right, mistaken = FUNCTIONS[name]
     body = rng.choice(mistaken if wrong else right).format(v=f"tmp_{rng.getrandbits(32):x}")
+    if jitter and name != "select_components":  # so that no two results are the same bytes
+        first = parameters.partition(",")[0]
+        body = f"{first} = {first} * {1 + rng.uniform(1e-13, 1e-10)!r}\n{body}"
     return f"def {name}({parameters}):\n    " + body.replace("\n", "\n    ")
 
 
@@ -99,6 +103,7 @@ def write_class(
     wrong_every: int = 3,
     mistakes: int = 1,
     padding: int = 0,
+    jitter: bool = False,
 ) -> set[str]:
     """Writes nbgrader's `submitted` layout, and returns the students who made a mistake."""
     mistaken = set()
@@ -110,7 +115,7 @@ def write_class(
             name = cell["id"].removeprefix("answer-")
             if name in FUNCTIONS:
                 docstring = "".join(cell["source"]).split('"""')[1]
-                heading, _, body = answer(name, rng, wrong=name in wrong).partition("\n")
+                heading, _, body = answer(name, rng, wrong=name in wrong, jitter=jitter).partition("\n")
                 cell["source"] = f'{heading}\n    """{docstring}"""\n{body}'
         scratch = {"cell_type": "code", "id": "own", "metadata": {}, "execution_count": None}
         image = {

@@ -98,7 +98,7 @@ class BanWatcher:
                 self.tripped = self.tripped or {"pattern": "unknown"}
             _settrace(None)
         elif self.packages:
-            sys.setprofile(self.outer)
+            sys.setprofile(self.outer if callable(self.outer) else None)
 
     def inherited(self, answer: object) -> dict[str, object] | None:
         """The banned library that a class answer takes its methods from."""

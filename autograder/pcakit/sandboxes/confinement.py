@@ -10,6 +10,7 @@ import os
 import site
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,6 +32,7 @@ _SYSTEM_CALLS = """
     getpid gettid getuid geteuid getgid getegid getrlimit set_robust_list rseq exit exit_group
 """
 _CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _SECCOMP_MODE_FILTER = 22, 38, 2
 
 
 def unavailable() -> str | None:
@@ -62,7 +64,7 @@ class Confinement:
         """With a `user`, file permissions take Landlock's place. That needs root."""
         import pwd
 
-        self.calls = _call_filter()
+        self.calls = _CompiledFilter(_call_filter())
         self.account = pwd.getpwnam(user) if user else None
         if self.account:
             os.chown(scratch, self.account.pw_uid, self.account.pw_gid)
@@ -81,6 +83,27 @@ class Confinement:
             ctypes.set_errno(0)
             self.files.apply()
         self.calls.load()
+
+
+class _CompiledFilter(ctypes.Structure):
+    """The kernel's `sock_fprog`. libseccomp's own `load` would compile it again in each worker."""
+
+    _fields_ = [("instructions", ctypes.c_ushort), ("program", ctypes.c_char_p)]
+
+    def __init__(self, calls: Any) -> None:
+        with tempfile.TemporaryFile() as file:
+            calls.export_bpf(file)
+            file.seek(0)
+            program = file.read()
+        super().__init__(len(program) // 8, program)
+        self.prctl = ctypes.CDLL(None, use_errno=True).prctl
+        self.prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+    def load(self) -> None:
+        if self.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) or self.prctl(
+            _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(self), 0, 0
+        ):
+            raise OSError(ctypes.get_errno(), "the system call filter was refused")
 
 
 def _file_rules(scratch: str, private: list[Path]) -> Any:
