@@ -1,7 +1,9 @@
 """From a course site's zip to its grade sheet, filled in."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
+import io
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -10,7 +12,7 @@ from classroom.downloads import as_csv, intake_of, rows_of
 from pcakit.classroom.filling import Score
 from pcakit.classroom.matching import match
 from pcakit.classroom.sheets import read_sheet
-from pcakit.classroom.times import parse_time
+from pcakit.classroom.times import parse_time, read_times
 from pcakit.model.deadlines import Deadline, LatePolicy
 from pcakit.model.errors import UsageError
 from support import answers, edit, pcakit, read_results, solution, write_class, write_zip
@@ -221,6 +223,121 @@ def test_moodle_in_another_language(tmp_path):
 def test_a_doubtful_sheet_names_the_cause(tmp_path, data, cause):
     with pytest.raises(UsageError, match=cause):
         filled(tmp_path, data.encode())
+
+
+def cells(result):
+    return [row[6] for row in rows_of(result.data)[3:5]]
+
+
+def sheet_with(tmp_path, first="", second="", maximum="25.00"):
+    column = ["From scratch (9)", "", maximum, first, second, "", "EX", ""]
+    (tmp_path / "sheet.csv").write_text(as_csv(with_column(CANVAS, 6, column)), encoding="utf-8")
+    return tmp_path / "sheet.csv"
+
+
+@pytest.mark.parametrize("typed", ["20", "0", "N/A", "ex", "see me", "=A1"])
+def test_a_cell_that_someone_else_filled_is_kept_and_listed(tmp_path, typed):
+    result = fill(sheet_with(tmp_path, typed))
+    assert cells(result) == [typed, "22.50"]
+    assert result.count == 1 and result.left_alone[0].startswith("Núñez, José (007): ")
+
+
+def test_only_our_own_earlier_marks_are_replaced(tmp_path):
+    history = fill(sheet_with(tmp_path)).history
+    history = fill(sheet_with(tmp_path), score=Score(80), earlier=history).history
+    result = fill(sheet_with(tmp_path, "22.5", "21"), score=Score(100), earlier=history)
+    assert cells(result) == ["25.00", "21"]
+    assert "holds 21" in result.left_alone[0] and "our mark is 25" in result.left_alone[0]
+
+
+def test_a_typed_mark_that_once_agreed_with_ours_is_still_the_persons(tmp_path):
+    history = fill(sheet_with(tmp_path, "22.5")).history
+    result = fill(sheet_with(tmp_path, "22.5"), score=Score(100), earlier=history)
+    assert cells(result) == ["22.5", "25.00"]
+
+
+@pytest.mark.parametrize(
+    ("maximum", "score", "mark"),
+    [
+        ("110", Score(100), "100.00"),
+        ("110", Score(100, written=7), "107.00"),
+        ("55", Score(100), "50.00"),
+        ("55", Score(40, written=0, total=88), "44.00"),
+        ("100", Score(90), "90.00"),
+        ("100", Score(90, written=7), "90.00"),
+        ("110", Score(0), "0.00"),
+    ],
+)
+def test_unmarked_points_are_never_granted(tmp_path, maximum, score, mark):
+    result = fill(sheet_with(tmp_path, maximum=maximum), score=score, written=10)
+    assert cells(result) == [mark, mark]
+    assert bool(result.notices) == (maximum == "100")
+
+
+@pytest.mark.parametrize(
+    ("titles", "chosen"),
+    [
+        (["Midterm (1)"], None),
+        (["From scratches (1)"], None),
+        (["From scratch A (1)", "From scratch B (2)"], None),
+        (["Midterm (1)", "HW 1: From-Scratch (2)"], 1),
+        (["From scratch, essay (1)", "from_scratch (2)"], 1),
+    ],
+)
+def test_the_column_is_the_assignments_own(tmp_path, titles, chosen):
+    rows = [["Student", "ID", *titles], ["Points Possible", "", *["9"] * len(titles)], ["Ada", "1"]]
+    (tmp_path / "sheet.csv").write_text(as_csv(rows))
+    if chosen is None:
+        with pytest.raises(UsageError, match="--column"):
+            read_sheet(tmp_path / "sheet.csv").grade_column("from_scratch")
+    told = titles[0].rpartition(" (")[0] if chosen is None else None
+    column = read_sheet(tmp_path / "sheet.csv", told).grade_column("from_scratch")
+    assert column.title == titles[chosen or 0]
+
+
+def test_names_in_two_columns(tmp_path):
+    data = b"LastName,FirstName,ID,from_scratch (5)\n Points Possible,,,10\nAmes,Ada,7,\n"
+    assert filled(tmp_path, data, students=["7"]) == data.replace(b"7,", b"7,9.00")
+
+
+def test_moodles_comments_follow_the_same_rule(tmp_path):
+    rows = with_column(MOODLE, 8, ["Feedback comments", "", "See me", ""])
+    (tmp_path / "sheet.csv").write_text(as_csv(rows), encoding="utf-8")
+    result = fill(tmp_path / "sheet.csv", "plain", ["zoe", "ada"], score=Score(90, comment="=Good"))
+    marks = [(row[4], row[8]) for row in rows_of(result.data)[1:]]
+    assert marks == [("18.00", "Good"), ("18.00", "See me"), ("", "")]
+
+
+def test_a_workbook_is_filled_as_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes", "=1+1"])
+    tab = book.create_sheet("Marks")
+    for row in [["Spring"], [], *CANVAS[:4], [], *CANVAS[4:]]:
+        tab.append([cell or None for cell in row])
+    tab["B6"], tab["G5"], tab["H6"], tab["G9"] = 7, 25, "=F6+G6", "=F9"
+    tab["G6"].font = openpyxl.styles.Font(bold=True)
+    book.save(tmp_path / "sheet.xlsx")
+    result = fill(tmp_path / "sheet.xlsx", students=["007", "1002", "1003"])
+    tab["G6"] = tab["G8"] = 22.5
+    after = openpyxl.load_workbook(io.BytesIO(result.data))
+    assert [list(each.values) for each in after] == [list(each.values) for each in book]
+    assert after["Marks"]["G6"].font.bold and result.name == "sheet-filled.xlsx"
+    book.copy_worksheet(tab)
+    book.save(tmp_path / "sheet.xlsx")
+    with pytest.raises(UsageError, match="several tabs"):
+        read_sheet(tmp_path / "sheet.xlsx")
+
+
+def test_times_in_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["Student", "Submitted"], [7, datetime(2027, 3, 1)]]:
+        book.active.append(row)
+    book.save(tmp_path / "times.xlsx")
+    assert read_times(tmp_path / "times.xlsx") == {"7": datetime(2027, 3, 1)}
+    book.active.append([8, date(2027, 3, 1)])
+    book.save(tmp_path / "times.xlsx")
+    with pytest.raises(UsageError, match="no time of day"):
+        read_times(tmp_path / "times.xlsx")
 
 
 def test_ids_that_differ_only_in_zeros_are_never_confused():

@@ -72,8 +72,8 @@ class Handin:
             entries = self._unpacked(limits, stack)
             self.other_files = [
                 name
-                for name, entry in entries.items()
-                if entry.size and not name.lower().endswith(_CODE + _DATA)
+                for name in entries
+                if name and not name.lower().endswith((*_CODE, *_DATA, "/"))
             ]
             for name in by_promise(n for n in entries if may_hold_answers(n) or escapes(n)):
                 entry = entries[name]

@@ -48,7 +48,11 @@ class Intake:
 
     def find(self, key: str) -> Handin | None:
         found = self.find_all(key)
-        return found[0] if len(found) == 1 else None
+        if len(found) != 1:
+            return None
+        # A name that two students share is in doubt, even if only one of them handed in.
+        namesakes = self.roster.find(key) if self.roster and key != found[0].student else []
+        return None if len(namesakes) > 1 and set(namesakes) - set(found[0].members) else found[0]
 
     def find_all(self, key: str) -> list[Handin]:
         """The hand-in with this id or, failing that, all whose owners go by this key."""
@@ -114,6 +118,7 @@ def take_in(
     given = _given_owners(owners, entries)
     usable = [e for e in entries if not (escapes(e.name) or is_junk(e.name) or e in given)]
     download = Recognizer(source, config, assignment, roster).read(usable, layout)
+    assignment = assignment or download.assignment
     if not assignment and (found := {c.assignment for c in download.claims.values()} - {""}):
         assignment = choose_assignment(found, config)
     intake = Intake(download.layout, "", [], [], roster, download.anonymous, download.notices)
@@ -123,7 +128,8 @@ def take_in(
         if claim and claim.assignment in ("", assignment):
             by_student[claim.student].append((entry, claim))
         elif entry not in given:
-            reason = "it belongs to another assignment" if claim else _why_nobodys(entry)
+            is_others = claim or entry in download.other_assignments
+            reason = "it belongs to another assignment" if is_others else _why_nobodys(entry)
             student = claim.student if claim else None
             intake.set_aside.append(Account(entry.name, student, "not_gradable", reason))
     intake.handins = [_last_attempt(own, intake) for _, own in sorted(by_student.items())]

@@ -1,11 +1,12 @@
 """Recognizes how a download is laid out, and stops to ask where it can be read in two ways."""
 
 import re
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from dataclasses import dataclass
 from pathlib import Path
 
 from pcakit.classroom.crowds import crowded_folder, may_be_a_person
-from pcakit.classroom.entries import Entry
+from pcakit.classroom.entries import Entry, is_archive
 from pcakit.classroom.matching import folded
 from pcakit.classroom.roster import Roster
 from pcakit.classroom.sites import Claim, Download, Names, blackboard, brightspace, canvas, moodle
@@ -32,71 +33,61 @@ class Recognizer:
         if "nbgrader_config.py" in names.values():
             names = below({e: n for e, n in names.items() if n.startswith("submitted/")}, 1)
         if layout:
-            return self._as_told(names, layout.lower())
-        names, assignment = self._of_one_assignment(names)
-        download = self._from_a_site(names) or self._from_folders(names)
-        if assignment:
-            claims = download.claims.items()
-            download.claims = {e: replace(claim, assignment=assignment) for e, claim in claims}
+            download = self._as_told(names, layout.lower())
+        else:
+            download = self._from_a_site(names) or self._from_folders(names)
+        if download.question and layout != moodle.INDIVIDUALS:
+            raise UsageError(download.question)
         return download
 
     def _as_told(self, names: Names, layout: str) -> Download:
         if found := _BY_DEPTH.fullmatch("student" if layout == "plain" else layout):
-            return read_plain(names, found[1].count("/"))
-        site = layout.capitalize()
-        if site not in SITES and layout != "nbgrader":
+            return self._read(None, names, below(names, found[1].count("/")))
+        site = "Moodle" if layout == moodle.INDIVIDUALS else layout.capitalize()
+        if site in SITES:
+            if fitting := _fitting(site, names):
+                return self._read(site, names, fitting)
+        elif layout == "nbgrader":
+            for level in _levels(names):
+                if download := read_nbgrader(level, self.config.assignments):
+                    return download
+        else:
             choices = ", ".join([*map(str.lower, SITES), "nbgrader", "student"])
             raise UsageError(f"--layout must be {choices} or folder/student, not {layout!r}")
-        for level in _levels(names):
-            if site in SITES:
-                download: Download | None = SITES[site].read(level, self._roster_of(site))
-            else:
-                download = read_nbgrader(level, self.config.assignments)
-            if download and download.claims:
-                return download
         raise UsageError(f"no file in {self.source} is named as {layout} names them")
 
-    def _roster_of(self, site: str) -> Roster | None:
+    def _read(self, site: str | None, names: Names, inner: Names) -> Download:
+        """`inner` has the names without the folders above, of which one may be an assignment's."""
         if self.roster and site in ("Canvas", "Moodle") and self.roster.site != site:
             raise UsageError(
                 f"the sheet is from {self.roster.site}, but the submissions are from {site}"
             )
-        return self.roster
+        homes = {
+            entry: names[entry].removesuffix(name).rstrip("/") for entry, name in inner.items()
+        }
+        named = {home: self._assignment_in(home) for home in set(homes.values())}
+        found = set(named.values()) - {""}
+        chosen = (self.assignment or choose_assignment(found, self.config)) if found else ""
+        own = {entry: name for entry, name in inner.items() if named[homes[entry]] in ("", chosen)}
+        download = SITES[site].read(own, self.roster) if site else read_plain(own, homes)
+        download.assignment = chosen
+        download.other_assignments = inner.keys() - own.keys()
+        return download
 
-    def _of_one_assignment(self, names: Names) -> tuple[Names, str]:
-        """Where there is a folder for each assignment, what is in the one to grade."""
-        ours = {folded(name): name for name in self.config.assignments}
-        for level in _unwrappings(names):
-            folders = {name.partition("/")[0] for name in level.values() if "/" in name}
-            found = {ours[folded(folder)] for folder in folders if folded(folder) in ours}
-            if found and 2 * len(found) >= len(_tops(level)):
-                chosen = self.assignment or choose_assignment(found, self.config)
-                own = {e: n for e, n in level.items() if folded(split(n)[0]) == folded(chosen)}
-                inside = below(own, 1)
-                if len(found) > 1 or any(
-                    may_be_a_person(top, self.config) for top in _tops(inside)
-                ):
-                    return inside, chosen
-        return names, ""
+    def _assignment_in(self, path: str) -> str:
+        folders = set(map(folded, path.split("/")))
+        return next((name for name in self.config.assignments if folded(name) in folders), "")
 
     def _from_a_site(self, names: Names) -> Download | None:
         """A site's download may be inside folders, such as one for each section."""
+        known_at = self._depth_by_roster(names)
         for depth, level in enumerate(_levels(names)):
-            if not (site := self._site_of(level)):
-                continue
-            fitting = SITES[site].owners(level)
-            # Otherwise the folders may be students', in which they can call a file anything.
-            outside = _tops(names) - _tops({entry: names[entry] for entry in fitting})
-            if depth and outside:
-                if 2 * len(outside) > len(_tops(names)):
-                    continue
-                raise self._doubt(f"{site}'s names, but not in {min(outside)}", site, "student")
-            download = SITES[site].read(level, self._roster_of(site))
-            students = {claim.student for claim in download.claims.values()}
-            is_lone = site == "Canvas" and len(students) == 1 and not self.roster
-            if is_lone and crowded_folder(download, self.config, fewest=3):  # "hw_1_1234_ada.py"
-                raise self._doubt("one Canvas user, but several people's work", site, "student")
-            return download
+            if site := self._site_of(level):
+                fitting = _fitting(site, names) if depth else level
+                if depth == 0 or self._are_sections(site, names, fitting):
+                    return self._not_lone(self._read(site, names, fitting))
+            if depth == known_at:
+                break  # these are students, who can call their own files anything
         return None
 
     def _site_of(self, names: Names) -> str | None:
@@ -104,8 +95,8 @@ class Recognizer:
         ranks = {}
         for site, module in SITES.items():
             owners = module.owners(names)
-            fitting = len(_tops({entry: names[entry] for entry in owners}, stems=False))
-            if owners and 2 * fitting >= len(_tops(names, stems=False)):
+            fitting = len(_tops({entry: names[entry] for entry in owners}))
+            if owners and 2 * fitting >= len(_tops(names)):
                 is_the_sheets = bool(self.roster and self.roster.site == site)
                 ranks[site] = fitting, is_the_sheets, len(set(owners.values()))
         best = [site for site in ranks if ranks[site] == max(ranks.values())]
@@ -113,55 +104,83 @@ class Recognizer:
             raise self._doubt(f"names that fit both {best[0]} and {best[1]}", best[0], best[1])
         return best[0] if best else None
 
+    def _are_sections(self, site: str, names: Names, fitting: Names) -> bool:
+        """Or else the folders are students', some of whose files look like the site's."""
+        folders = defaultdict(set)
+        for entry, owner in SITES[site].owners(fitting).items():
+            folders[split(names[entry])[0]].add(owner)
+        others = {split(n)[0] for n in names.values() if _may_be_work(n)} - folders.keys()
+        if len(others) > len(folders):
+            return False
+        if others:
+            raise self._doubt(f"{site}'s names, but not in {min(others)}", site, "student")
+        # Canvas's form is the only one that a name like "hw_1_2_final.py" fits by chance.
+        if site == "Canvas" and len(folders) > 1 and max(map(len, folders.values())) == 1:
+            raise self._doubt("one of Canvas's names in each folder", site, "student")
+        return True
+
+    def _not_lone(self, download: Download) -> Download:
+        """A class of "hw_1_1234_ada.py" and "hw_1_5678_bo.py" would be Canvas's user 1."""
+        students = {claim.student for claim in download.claims.values()}
+        if download.layout == "Canvas" and len(students) == 1:
+            is_listed = self.roster and self.roster.with_id(min(students))
+            if not is_listed and crowded_folder(download, self.config, fewest=3):
+                raise self._doubt("one Canvas user, but several people's work", "canvas", "student")
+        return download
+
     def _from_folders(self, names: Names) -> Download:
         if CHECKER in names.values():  # one student's copy of the course
             student = split(self.source.resolve().name)[0]
             return Download("plain", {entry: Claim(student, name) for entry, name in names.items()})
-        depth = self._depth_by_roster(names)
-        sure = depth is not None
-        if depth is None:
-            depth = self._wrapper_depth(names)
-        download = read_nbgrader(below(names, depth), self.config.assignments)
-        sure |= any(name.endswith("/timestamp.txt") for name in names.values())
-        download = download or read_plain(names, depth)
-        if not sure and (crowd := crowded_folder(download, self.config)):
-            if crowd.inside_archive:
-                raise UsageError(
-                    f"{crowd.entry.name} seems to hold several students' work ({crowd.examples}). "
-                    "Grade that archive by itself, or pass "
-                    f"--layout {'folder/' * crowd.folder_depth}student if it is one student's"
-                )
-            raise self._doubt(
-                f"{crowd.student}, which may be a student or a folder of them ({crowd.examples})",
-                "folder/" * crowd.depth + "student",
-                "folder/" * crowd.folder_depth + "student",
+        known_at = self._depth_by_roster(names)
+        level = below(names, self._likely_depth(names) if known_at is None else known_at)
+        download = read_nbgrader(level, self.config.assignments) or self._read(None, names, level)
+        if known_at is not None or _has_timestamps(level):
+            return download
+        if not (crowd := crowded_folder(download, self.config)):
+            return download
+        one = "folder/" * crowd.folder_depth + "student"
+        if crowd.inside_archive:
+            raise UsageError(
+                f"{crowd.entry.name} seems to hold several students' work ({crowd.examples}). "
+                f"Grade that archive by itself, or pass --layout {one} if it is one student's"
             )
-        return download
+        raise UsageError(
+            f"{crowd.student} may be one student, or a folder of several ({crowd.examples}). "
+            f"Pass --layout {one} if it is one, or --layout {'folder/' * crowd.depth}student"
+        )
 
     def _depth_by_roster(self, names: Names) -> int | None:
-        """The first level at which the sheet knows anyone, so that no student's file decides."""
-        if not self.roster:
-            return None
-        for depth, level in enumerate(_levels(names)):
-            tops = _tops(level)
-            if known := sum(bool(self.roster.find(top)) for top in tops):
-                return depth if 2 * known >= len(tops) else None
+        """The first level at which the sheet knows anyone, if it knows enough of them there."""
+        above = 0
+        for depth, level in enumerate(_levels(names) if self.roster else ()):
+            students = _students(level)
+            if known := sum(bool(self.roster and self.roster.find(s)) for s in students):
+                # With no more of them than folders above, they may be students' own file names.
+                is_enough = 2 * known >= len(students) and (known > above or above == 1)
+                return depth if is_enough else None
+            above = len(students)
         return None
 
-    def _wrapper_depth(self, names: Names) -> int:
+    def _likely_depth(self, names: Names) -> int:
         """Zipping a class wraps it in a folder. A lone folder on disk may be a student's."""
-        levels = _unwrappings(names)
-        for depth, level in enumerate(levels):
-            if any(
-                name.count("/") == 2 and name.endswith("/timestamp.txt") for name in level.values()
-            ):
+        for depth, level in enumerate(_levels(names)):
+            if _has_timestamps(level):
                 return depth
-        inner = levels[-1]
-        people = [top for top in _tops(inner) if may_be_a_person(top, self.config)]
-        if CHECKER in inner.values() or len(people) < 2:
-            return 0
-        is_nbgraders = read_nbgrader(inner, self.config.assignments)
-        return len(levels) - 1 if is_nbgraders or not self.source.is_dir() else 0
+            people = sum(may_be_a_person(student, self.config) for student in _students(level))
+            if depth and people > 1 and CHECKER not in level.values():
+                is_wrapped = not self.source.is_dir() or read_nbgrader(
+                    level, self.config.assignments
+                )
+                return depth if is_wrapped else 0
+            folders = [top for top in _tops(level) if top.endswith("/")]
+            if depth == 0 and 2 * sum(map(bool, map(self._assignment_in, folders))) > len(folders):
+                inner = _students(below(names, 1))
+                if any(may_be_a_person(student, self.config) for student in inner):
+                    return 1
+            if len(_tops(level)) > 1:
+                break
+        return 0
 
     def _doubt(self, what: str, one: str, other: str) -> UsageError:
         return UsageError(
@@ -177,18 +196,37 @@ def choose_assignment(found: set[str], config: Config) -> str:
     return ours[0]
 
 
-def _tops(names: Names, *, stems: bool = True) -> set[str]:
-    work = [name for name in names.values() if not is_paperwork(name)]
-    return {split(name)[0] if stems else name.partition("/")[0] for name in work}
+def _fitting(site: str, names: Names) -> Names:
+    """In each top folder, the names at the first level that has any in the site's form."""
+    fitting: Names = {}
+    done: set[str] = set()
+    for level in _levels(names):
+        left = {e: name for e, name in level.items() if _top(names[e]) not in done}
+        found = {entry: left[entry] for entry in SITES[site].owners(left)}
+        done |= {_top(names[entry]) for entry in found}
+        fitting |= found
+    return fitting
+
+
+def _top(name: str) -> str:
+    return "".join(name.partition("/")[:2])
+
+
+def _tops(names: Names) -> set[str]:
+    return {_top(name) for name in names.values() if not is_paperwork(name)}
+
+
+def _students(names: Names) -> set[str]:
+    return {split(top)[0] for top in _tops(names)}
 
 
 def _levels(names: Names) -> list[Names]:
     return [level for depth in range(_MAX_DEPTH) if (level := below(names, depth))]
 
 
-def _unwrappings(names: Names) -> list[Names]:
-    """The names, and then the same without each folder that holds all of them."""
-    levels = [names]
-    while len(_tops(levels[-1], stems=False)) == 1 and (inner := below(levels[-1], 1)):
-        levels.append(inner)
-    return levels
+def _may_be_work(name: str) -> bool:
+    return "/" in name or is_archive(name) or name.lower().endswith((".py", ".ipynb"))
+
+
+def _has_timestamps(names: Names) -> bool:
+    return any(name.count("/") == 2 and name.endswith("/timestamp.txt") for name in names.values())

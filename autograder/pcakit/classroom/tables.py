@@ -83,7 +83,10 @@ class _Workbook(Spreadsheet):
     def to_bytes(self, changes: Changes, *, decimal_comma: bool = False) -> bytes:
         book, saved = _load(self._data, rich_text=True), io.BytesIO()
         for (row, column), value in changes.items():
-            book[self._tab].cell(self.lines[row], column + 1).value = value
+            cell = book[self._tab].cell(self.lines[row], column + 1)
+            if cell.coordinate in book[self._tab].merged_cells:
+                raise UsageError(f"{self.path}: {cell.coordinate} is a merged cell; unmerge it")
+            cell.value = value
         book.save(saved)
         return saved.getvalue()
 

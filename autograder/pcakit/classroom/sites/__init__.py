@@ -35,3 +35,6 @@ class Download:
     teams: dict[str, list[Person]] = field(default_factory=dict)  # by the claims' `student`
     anonymous: bool = False
     notices: list[str] = field(default_factory=list)
+    question: str = ""  # why it cannot be used until the instructor answers
+    assignment: str = ""  # if a folder above the students is named after one
+    other_assignments: set[Entry] = field(default_factory=set)

@@ -9,23 +9,24 @@ from pcakit.classroom.sites import Claim, Download, Names
 from pcakit.classroom.times import parse_time
 from pcakit.model.errors import UsageError
 
-_NAME = re.compile(
+_PREFIX = (
     r"(?P<id>\d+)-\d+ - (?P<name>[^/]*?) ?- "
     r"(?P<day>(?:(?! - )[^/])*\d{4}(?:(?! - )[^/])*?),? (?P<hour>\d\d?)[_:h.]?(?P<minute>\d\d)"
-    r"(?P<half>\s?[AaPp]\.?[Mm]\.?)?(?:/| - )(?P<file>.*)",
-    re.DOTALL,
+    r"(?P<half>\s?[AaPp]\.?[Mm]\.?)?"
 )
+_IN_FOLDER = re.compile(f"{_PREFIX}/(?P<file>.*)", re.DOTALL)
+_FLAT = re.compile(f"{_PREFIX} - (?P<file>.*)", re.DOTALL)
 
 
 def owners(names: Names) -> dict[Entry, str]:
-    return {entry: found["id"] for entry, name in names.items() if (found := _NAME.fullmatch(name))}
+    return {entry: found["id"] for entry, name in names.items() if (found := _match(name))}
 
 
 def read(names: Names, roster: Roster | None) -> Download:
     claims = {}
     first: dict[str, re.Match[str]] = {}
     for entry, name in names.items():
-        if found := _NAME.fullmatch(name):
+        if found := _match(name):
             attempt, other = _moment(found), first.setdefault(found["id"], found)
             if _time(other) != _time(found) and not (attempt and _moment(other)):
                 raise UsageError(
@@ -34,6 +35,10 @@ def read(names: Names, roster: Roster | None) -> Download:
                 )
             claims[entry] = Claim(found["id"], found["file"], found["name"], attempt)
     return Download("Brightspace", claims)
+
+
+def _match(name: str) -> re.Match[str] | None:
+    return _IN_FOLDER.fullmatch(name) or _FLAT.fullmatch(name)
 
 
 def _time(found: re.Match[str]) -> str:

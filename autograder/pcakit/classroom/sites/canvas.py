@@ -1,7 +1,8 @@
 """Canvas: `<name>[_LATE]_<user id>_<attachment id>_<file>`, with `anon_<id>` for anonymous work.
 
 Students choose both the name and the file, and either may hold numbers. Canvas takes `_12_` out of
-a name, so the ids are the first numbers, unless the name ends in one, as "team_2" does.
+a name, so the ids are usually the first numbers. But a name may end in one, as "team_2" does, and
+"x_ 101 _9001" gets two past that rule, as its spaces are taken out afterwards.
 """
 
 import re
@@ -18,174 +19,177 @@ from pcakit.model.errors import UsageError
 _REST = r"(?:(?P<attachment>\d{1,20})_(?P<file>.+)|(?P<typed>(?:text|link)\.html$))"
 _IDS = re.compile(rf"(?=(?<!_LATE)(?P<late>_LATE)?_(?P<user>\d{{1,20}})_{_REST})", re.DOTALL)
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<user>anon_[^\W_]+)_{_REST}", re.DOTALL)
-_NUMBER_INSIDE = re.compile(r"_\d+_")
 _FEW = 3
 
 
 class _Reading(NamedTuple):
+    """One way to split a file's name."""
+
     name: str
     user: str
     late: bool
     upload: Upload
-
-    @property
-    def is_usual(self) -> bool:
-        """Whether the name is one that Canvas leaves as it is."""
-        return not _NUMBER_INSIDE.search(self.name)
+    is_usual: bool  # no earlier numbers could be the ids, but for one that ends the name
 
 
 def owners(names: Names) -> dict[Entry, str]:
-    first = _anonymous(names) or {
-        entry: found[0]
-        for entry, name in names.items()
-        if (found := [reading for reading in _readings(name) if reading.is_usual])
-    }
-    # Every attachment has a number of its own; "hw_1_2_ada.py" beside "hw_1_2_bo.py" is not Canvas.
-    numbered = {(reading.upload.attachment or reading.user) for reading in first.values()}
-    return {e: r.user for e, r in first.items()} if 2 * len(numbered) > len(first) else {}
+    anonymous = {entry: [reading] for entry, reading in _anonymous(names).items()}
+    found = anonymous or _every_reading(names)
+    # Each file has numbers of its own: "hw_1_2_ada.py" beside "hw_1_2_bo.py" is not Canvas.
+    numbers = {tuple((r.user, r.upload.attachment) for r in each) for each in found.values()}
+    return {e: each[0].user for e, each in found.items()} if 2 * len(numbers) > len(found) else {}
 
 
 def read(names: Names, roster: Roster | None) -> Download:
-    anonymous = _anonymous(names)
-    chosen = anonymous or _choose(names, roster)
-    claims = {
-        entry: Claim(r.user, r.upload.file, r.name, flagged_late=r.late, upload=r.upload)
-        for entry, r in chosen.items()
-    }
-    download = Download("Canvas", claims, anonymous=bool(anonymous))
-    if roster and anonymous:
-        download.notices.append(
-            "Canvas hides whose work this is, so no row of the sheet can be filled. "
-            "Enter the marks in SpeedGrader, or download again once grading is not anonymous."
-        )
-    elif roster and (groups := _unexplained_groups(chosen, roster)):
-        download.notices.append(
-            f"{', '.join(groups[:_FEW])}{' and others' * (len(groups) > _FEW)}: not the name in "
-            "the sheet, so probably a group. Canvas files a group's work under one member, and "
-            "only that row is filled. To give the other members the mark, export the group set "
-            "(People, in Canvas) and pass it with --groups."
+    download = Download("Canvas", {})
+    if chosen := _anonymous(names):
+        download.anonymous = True
+        if roster:
+            download.notices.append(
+                "Canvas hides whose work this is, so no row of the sheet can be filled. Enter "
+                "the marks in SpeedGrader, or download again once grading is not anonymous."
+            )
+    else:
+        chosen = _Chooser(_every_reading(names), roster).choose(download.notices)
+        download.notices += _about_groups(chosen, roster) if roster else []
+    for entry, r in chosen.items():
+        download.claims[entry] = Claim(
+            r.user, r.upload.file, r.name, flagged_late=r.late, upload=r.upload
         )
     return download
 
 
-def _unexplained_groups(chosen: dict[Entry, _Reading], roster: Roster) -> list[str]:
-    return [
+def _about_groups(chosen: dict[Entry, _Reading], roster: Roster) -> list[str]:
+    groups = [
         f"{name} ({user})"
         for user, name in {reading.user: reading.name for reading in chosen.values()}.items()
-        if (person := roster.with_id(user))
-        and not person.group
-        and not alike_names(name, person.name)
+        if (person := roster.with_id(user)) and not (person.group or alike_names(name, person.name))
     ]
+    notice = (
+        f"{', '.join(groups[:_FEW])}{' and others' * (len(groups) > _FEW)}: not the name in "
+        "the sheet, so probably a group. Canvas files a group's work under one member, and "
+        "only that row is filled. To give the other members the mark, export the group set "
+        "(People, in Canvas) and pass it with --groups."
+    )
+    return [notice] if groups else []
 
 
-def _reading(found: re.Match[str], name: str) -> _Reading:
+def _reading(found: re.Match[str], name: str, *, is_usual: bool) -> _Reading:
     prefix = found.string[: found.end("user")]
     upload = Upload(prefix, found["attachment"] or "", found["file"] or found["typed"])
-    return _Reading(name, found["user"], bool(found["late"]), upload)
+    return _Reading(name, found["user"], bool(found["late"]), upload, is_usual)
 
 
-def _readings(name: str) -> list[_Reading]:
-    """Every way to split the name, from left to right."""
-    top = len(name.partition("/")[0])
-    if top < len(name):
-        return []
-    return [_reading(found, name[: found.start()]) for found in _IDS.finditer(name)]
+def _every_reading(names: Names) -> dict[Entry, list[_Reading]]:
+    return {entry: found for entry, name in names.items() if (found := _readings(name))}
+
+
+def _readings(text: str) -> list[_Reading]:
+    """From left to right."""
+    readings: list[_Reading] = []
+    for found in () if "/" in text else _IDS.finditer(text):
+        name = text[: found.start()]
+        # Canvas leaves only lower-case words in a name, but older downloads differ.
+        if not re.search(r"_\d+_", name) or re.fullmatch(r"\w*", name):
+            is_usual = not readings or found.start() == len(readings[0].upload.prefix)
+            readings.append(_reading(found, name, is_usual=is_usual))
+    return [reading for reading in readings if "_LATE_" not in f"{reading.name}_"]
 
 
 def _anonymous(names: Names) -> dict[Entry, _Reading]:
     """An assignment is anonymous for all or none, so a student called Anon is not taken for it."""
-    found = {e: _reading(m, "") for e, name in names.items() if (m := _ANONYMOUS.fullmatch(name))}
+    found = {
+        entry: _reading(match, "", is_usual=True)
+        for entry, name in names.items()
+        if (match := _ANONYMOUS.fullmatch(name))
+    }
     named = any(_readings(name) for entry, name in names.items() if entry not in found)
     return {} if named or all(r.user[5:].isdigit() for r in found.values()) else found
 
 
-def _choose(names: Names, roster: Roster | None) -> dict[Entry, _Reading]:
-    every = {entry: found for entry, name in names.items() if (found := _readings(name))}
-    numbering = _Numbering([[r for r in found if r.is_usual] for found in every.values()])
-    chosen: dict[Entry, _Reading] = {}
-    first: dict[str, Entry] = {}
-    for entry, readings in every.items():
-        left = _narrow(readings, numbering, roster)
-        if len(left) > 1:
-            ids = " or ".join(reading.user for reading in left)
-            raise UsageError(f"{entry.name} may be from user {ids}; {_way_out(entry, roster)}")
-        for reading in left:
+class _Chooser:
+    """Rules readings out by the sheet, and by the names in the download that read only one way."""
+
+    def __init__(self, every: dict[Entry, list[_Reading]], roster: Roster | None) -> None:
+        self.every, self.roster = every, roster
+        self.names = {found[0].user: found[0].name for found in every.values() if len(found) == 1}
+        sure = [found[0] for found in every.values() if sum(r.is_usual for r in found) == 1]
+        if not sure:
+            # Every file starts with a number, or every name ends in one: "team_1", "team_2".
+            users = defaultdict(set)
+            for first, *_ in every.values():
+                users[first.name].add(first.user)
+            apart = {name for name, ids in users.items() if len(ids) == 1}
+            sure = [f[0] for f in every.values() if f[0].name in apart and len(apart) >= _FEW]
+        # Users and attachments are each numbered in turn, so one class's numbers are of one size.
+        self.users = _around([reading.user for reading in sure])
+        self.attachments = _around([reading.upload.attachment for reading in sure])
+
+    def choose(self, notices: list[str]) -> dict[Entry, _Reading]:
+        chosen: dict[Entry, _Reading] = {}
+        first: dict[str, Entry] = {}
+        for entry, readings in self.every.items():
+            reading, *rivals = self._narrow(readings)
+            ids = " or ".join(each.user for each in (reading, *rivals))
+            if rivals and (self.roster or rivals[0].is_usual or reading.user in self.names):
+                raise UsageError(f"{entry.name} may be from user {ids}; {self._way_out(entry)}")
+            if rivals:  # Canvas's own rule decides: there is no cell or classmate's work at stake
+                notices.append(f"{entry.name} is taken as user {reading.user}'s; --sheet checks it.")
             chosen[entry] = reading
             other = first.setdefault(reading.user, entry)
             if chosen[other].name != reading.name:
                 raise UsageError(
                     f"{other.name} and {entry.name} give user {reading.user} two names; "
-                    f"{_way_out(entry, roster)}"
+                    f"{self._way_out(entry)}"
                 )
-    return chosen
+        return chosen
 
+    def _way_out(self, entry: Entry) -> str:
+        sheet = "" if self.roster else "give the gradebook with --sheet, or "
+        return (
+            f"{sheet}say whose it is with --owner '{entry.name}=ID' "
+            "(if these are not Canvas's names, pass --layout student)"
+        )
 
-def _way_out(entry: Entry, roster: Roster | None) -> str:
-    sheet = "" if roster else "give the gradebook with --sheet, or "
-    return (
-        f"{sheet}say whose it is with --owner '{entry.name}=ID' "
-        "(if these are not Canvas's names, pass --layout student)"
-    )
+    def _narrow(self, readings: list[_Reading]) -> list[_Reading]:
+        if len(readings) == 1:
+            return readings
+        readings = [r for r in readings if self.names.get(r.user, r.name) == r.name] or readings
+        usual = [reading for reading in readings if reading.is_usual] or readings[:1]
+        later = [r for r in readings if r not in usual and self._has_an_attachments_number(r)]
+        if not self.roster:
+            plausible = [r for r in later if not self.users or int(r.user) in self.users]
+            return self._by_middle_number(usual) + plausible
+        people = {r: person for r in readings if (person := self.roster.with_id(r.user))}
+        listed = [reading for reading in usual if reading in people]
+        if named := [r for r, person in people.items() if same_name(r.name, person.name)]:
+            rivals = [r for r in self._by_middle_number(listed) if r not in named]
+            return named + list(filter(self._has_an_attachments_number, rivals))
+        # The name is a group's, or has changed, so only the numbers are left to go by.
+        left = listed if len(listed) == 1 else self._by_middle_number(usual)
+        return left + [reading for reading in later if reading in people]
 
-
-def _narrow(
-    readings: list[_Reading], numbering: "_Numbering", roster: Roster | None
-) -> list[_Reading]:
-    usual = [reading for reading in readings if reading.is_usual]
-    if roster is None:
-        return numbering.narrow(usual)
-    people = {r: person for r in readings if (person := roster.with_id(r.user))}
-    if named := [r for r, person in people.items() if same_name(r.name, person.name)]:
-        return named
-    # The name is a group's, or has changed, so only the numbers are left to go by.
-    listed = [reading for reading in usual if reading in people]
-    left = listed if len(listed) == 1 else numbering.narrow(usual)
-    if len(left) == 1 and left[0].upload.prefix in numbering.sure_prefixes:
-        return left
-    # A group called "x_ 101 _9001" loses its spaces, and so gets ids into its name after all.
-    return left + [r for r in people if not r.is_usual and numbering.is_attachment(r)]
-
-
-class _Numbering:
-    """Settles "team_2_14_901_a.py" by its middle number, which Canvas wrote on either reading.
-
-    Users and attachments are each numbered in turn, so 14 is like one or the other in the names
-    that read only one way.
-    """
-
-    def __init__(self, readings: list[list[_Reading]]) -> None:
-        sure = [found[0] for found in readings if len(found) == 1]
-        self.sure_prefixes = {reading.upload.prefix for reading in sure}
-        if not sure:
-            # Every file starts with a number, or every name ends in one: "team_1", "team_2".
-            users = defaultdict(set)
-            for reading, *_ in filter(None, readings):
-                users[reading.name].add(reading.user)
-            apart = {name for name, ids in users.items() if len(ids) == 1}
-            if len(apart) >= _FEW:
-                sure = [found[0] for found in readings if found and found[0].name in apart]
-        self._users = _around([reading.user for reading in sure])
-        self._attachments = _around([reading.upload.attachment for reading in sure])
-
-    def is_attachment(self, reading: _Reading) -> bool:
+    def _has_an_attachments_number(self, reading: _Reading) -> bool:
         number = reading.upload.attachment
-        return not number or not self._attachments or int(number) in self._attachments
+        if not number:
+            return True
+        return int(number) in self.attachments if self.attachments else int(number) > int(reading.user)
 
-    def narrow(self, readings: list[_Reading]) -> list[_Reading]:
+    def _by_middle_number(self, readings: list[_Reading]) -> list[_Reading]:
+        """In "team_2_14_901_a.py", Canvas wrote the 14 on either reading. Which kind is it?"""
         if len(readings) < 2:
             return readings
-        early, late = readings[:2]
-        known = [r for r in (early, late) if r.upload.prefix in self.sure_prefixes]
-        if known == [late] or (known == [early] and int(late.user) not in self._users):
-            return known
+        early, late = readings
         middle = int(late.user)
-        if not self._attachments:  # a site has more attachments than users
-            numbers = int(early.user), middle, int(late.upload.attachment or 2 * middle)
-            return [early] if numbers[0] < middle > numbers[2] else readings
-        as_attachment, as_user = middle in self._attachments, middle in self._users
-        if as_attachment == as_user:
-            return readings
-        return [early] if as_attachment else [late]
+        if late.user in self.names:
+            return [late]
+        if not self.attachments:  # a site has more attachments than users
+            is_early = int(early.user) < middle and not self._has_an_attachments_number(late)
+            return [early] if is_early else readings
+        as_attachment, as_user = middle in self.attachments, middle in self.users
+        if as_attachment != as_user:
+            return [early] if as_attachment else [late]
+        return [early] if early.user in self.names and not as_user else readings
 
 
 def _around(numbers: list[str]) -> range:

@@ -33,10 +33,9 @@ def below(names: Names, depth: int) -> Names:
     return {e: p[depth] for e, p in parts.items() if len(p) > depth and p[depth]}
 
 
-def read_plain(names: Names, depth: int = 0) -> Download:
-    """`depth` counts the folders above a student's own, such as one for their section."""
-    found = {e: split(name) for e, name in below(names, depth).items() if not is_paperwork(name)}
-    homes = {entry: "/".join(names[entry].split("/")[:depth]) for entry in found}
+def read_plain(names: Names, homes: Names) -> Download:
+    """`homes` has the folders above each student's own, such as their section's."""
+    found = {entry: split(name) for entry, name in names.items() if not is_paperwork(name)}
     places = defaultdict(set)
     for entry, (student, _) in found.items():
         places[student].add(homes[entry])
@@ -62,7 +61,7 @@ def read_nbgrader(names: Names, assignments: Collection[str]) -> Download | None
         if student in students
     }
     # A plain folder can look like nbgrader's in part, and nobody in it may be lost.
-    plain = read_plain(names).claims
+    plain = read_plain(names, dict.fromkeys(names, "")).claims
     if not claims or 2 * len(students) < len({claim.student for claim in plain.values()}):
         return None
     return Download("nbgrader", plain | claims)

@@ -14,6 +14,7 @@ from pcakit.classroom.roster import Person, Roster
 from pcakit.classroom.sites import Claim, Download, Names
 from pcakit.model.errors import UsageError
 
+INDIVIDUALS = "moodle-individuals"  # the --layout that trusts the ids, whatever the names
 _NAME = re.compile(
     r"(?P<name>[^/]*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_?/|_)(?P<file>.*)", re.DOTALL
 )
@@ -33,8 +34,10 @@ def read(names: Names, roster: Roster | None) -> Download:
     # Only the team of those who are in no group has no number.
     if groups or not all(map(str.isdigit, owners)):
         return _teams(claims, owners, groups)
-    notices = _check_names(owners, roster) if roster else []
-    return Download("Moodle", claims, notices=notices)
+    download = Download("Moodle", claims)
+    if roster:
+        _check_names(download, owners, roster)
+    return download
 
 
 def feedback_folder(name: str, id: str) -> str:
@@ -95,7 +98,7 @@ def _teams(claims: dict[Entry, Claim], owners: dict[str, str], groups: _Groups) 
     return Download("Moodle", by_name, teams)
 
 
-def _check_names(owners: dict[str, str], roster: Roster) -> list[str]:
+def _check_names(download: Download, owners: dict[str, str], roster: Roster) -> None:
     people = {id: person for id in owners if (person := roster.with_id(id))}
     odd = [
         f"{owners[id]} ({id}) is {person.name} in the sheet"
@@ -103,8 +106,10 @@ def _check_names(owners: dict[str, str], roster: Roster) -> list[str]:
         if not (alike_names(owners[id], person.name) or alike_names(owners[id], person.cells[0]))
     ]
     if 2 * len(odd) > len(people):
-        raise UsageError(
+        download.question = (
             f"the download's names are not the sheet's: {odd[0]}. If it is teams' work, give the "
-            "worksheet with its Group column, or pass --groups"
+            "worksheet with its Group column, or pass --groups; "
+            f"if it is not, pass --layout {INDIVIDUALS}"
         )
-    return [f"{line}; the mark goes to that row." for line in odd]
+    else:
+        download.notices += [f"{line}; the mark goes to that row." for line in odd]
