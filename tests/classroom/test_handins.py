@@ -105,7 +105,9 @@ def test_the_whole_released_folder_counts_only_its_assignments(released, in_zip)
     files = {f"pca/{name}": data for name, data in (released | dict.fromkeys(extras, "x")).items()}
     handin = handin_of({"pca.zip": zipped(files)} if in_zip else files)
     read = {name.partition("pca/")[2] for name in handin.read(config().limits)}
-    assert read == {n for n in released if n.startswith("assignments/") and n.endswith(("py", "ipynb"))}
+    assert read == {
+        n for n in released if n.startswith("assignments/") and n.endswith(("py", "ipynb"))
+    }
     assert (handin.refused, handin.other_files) == ({}, [])
 
 

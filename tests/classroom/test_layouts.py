@@ -112,7 +112,12 @@ TEAMS = [
     "RD 2_6_assignsubmission_file/a.py",
     "Default group_assignsubmission_file_x_6_assignsubmission_file_a.py",
 ]
-MEMBERS = [(6, "Ada", "Team A"), (7, "Bo", "R&D_2"), (8, "Cy", "Team A"), (9, "Di", "Default group")]
+MEMBERS = [
+    (6, "Ada", "Team A"),
+    (7, "Bo", "R&D_2"),
+    (8, "Cy", "Team A"),
+    (9, "Di", "Default group"),
+]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +141,10 @@ def test_teams_are_never_read_as_participants(roster_of):
 
 
 def test_a_group_column_does_not_make_teams_of_individuals(roster_of):
-    rows = [["Identifier", "Full name", "Group"], *([f"Participant {i}", n, t] for i, n, t in MEMBERS)]
+    rows = [
+        ["Identifier", "Full name", "Group"],
+        *([f"Participant {i}", n, t] for i, n, t in MEMBERS),
+    ]
     intake = intake_of(["Ada_6_assignsubmission_file/a.py"], roster=roster_of(rows))
     assert members_of(intake) == {"6": ["6"]}
 
@@ -194,14 +202,10 @@ def test_brightspace(joint, day):
 def test_a_class_in_folders_is_never_one_student(tmp_path, gradebook, form, zipped):
     files = {form.format(login=login, section="AB"[id % 2]): WORK for _, id, login in PEOPLE}
     source = "class.zip" if zipped else tmp_path
-    layout = None
-    for _ in range(3):
-        try:
-            intake = intake_of(files, source, layout=layout)
-            break
-        except UsageError as question:
-            assert not layout  # noqa: PT017
-            layout = re.findall(r"--layout (\S+)", str(question))[-1]
+    try:
+        intake = intake_of(files, source)
+    except UsageError as question:
+        intake = intake_of(files, source, layout=re.findall(r"--layout (\S+)", str(question))[-1])
     assert list(files_of(intake)) == ["ada", "bo", "cy"]
     assert list(files_of(intake_of(files, source, roster=gradebook()))) == ["ada", "bo", "cy"]
 

@@ -1,8 +1,8 @@
 """From a course site's zip to its grade sheet, filled in."""
 
+import io
 from datetime import UTC, date, datetime, timedelta
 
-import io
 import openpyxl
 import pytest
 from hypothesis import given
@@ -230,7 +230,7 @@ def cells(result):
 
 
 def sheet_with(tmp_path, first="", second="", maximum="25.00"):
-    column = ["From scratch (9)", "", maximum, first, second, "", "EX", ""]
+    column = ["From scratch (9)", "Manual Posting", maximum, first, second, "", "EX", ""]
     (tmp_path / "sheet.csv").write_text(as_csv(with_column(CANVAS, 6, column)), encoding="utf-8")
     return tmp_path / "sheet.csv"
 

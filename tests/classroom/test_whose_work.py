@@ -155,7 +155,7 @@ def marks_of(files, **options):
     try:
         intake = intake_of({name: str(content) for name, content in files}, **options)
     except UsageError as question:
-        assert re.search(r"--(owner|layout|sheet)", str(question))  # noqa: PT017
+        assert re.search(r"--(owner|layout|sheet)", str(question))
         event("asked")
         return None, {}
     marks = {}

@@ -43,7 +43,7 @@ def may_be_a_person(name: str, config: Config) -> bool:
 
 
 def crowded_folder(download: Download, config: Config, fewest: int = 2) -> Crowd | None:
-    """One of the crowded folders, if at least half are. A lone one is a student with drafts."""
+    """One of the crowded folders, if at least half are. If fewer, they hold students' drafts."""
     handins: dict[str, Handin] = {}
     for entry, claim in download.claims.items():
         handins.setdefault(claim.student, Handin(claim.student)).entries[claim.file] = entry
@@ -54,21 +54,11 @@ def crowded_folder(download: Download, config: Config, fewest: int = 2) -> Crowd
 
 
 def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
-    """People answer the same exercises, where one person's files answer different ones."""
     exercises = {name for each in config.assignments.values() for name in each.exercises}
     definition = re.compile(rf"(?:def|class) ({'|'.join(map(re.escape, exercises))})\b".encode())
     files = handin.read(config.limits)
     defined = {name: found for name, data in files.items() if (found := definition.findall(data))}
-    shared = os.path.commonprefix(list(defined))
-    shared = shared[: shared.rfind("/") + 1]
-    authors: dict[str, set[str]] = defaultdict(set)
-    for name, found in defined.items():
-        parts = name.removeprefix(shared).split("/")
-        # A folder that is called "submissions" or "hw1" may hold people too.
-        who = next((p for p in parts if may_be_a_person(split(p)[0], config)), None)
-        for exercise in found if who else ():
-            authors[exercise].add(split(who or "")[0])
-    people = max(map(sorted, authors.values()), key=len, default=[])
+    people = _people(defined, config)
     if len(people) < fewest:
         return None
     file, entry = next(
@@ -79,9 +69,30 @@ def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
     above = entry.name.removesuffix(file).split("/")[:-1]
     return Crowd(
         handin.student,
-        ", ".join(people[:3]),
+        ", ".join(person.rpartition("/")[2] for person in people[:3]),
         entry,
-        inside_archive=shared.startswith(f"{file}/"),
+        inside_archive=people[0].startswith(f"{file}/"),
         folder_depth=above.index(handin.student) if handin.student in above else len(above),
-        depth=len(above) + shared.count("/"),
+        depth=len(above) + people[0].count("/"),
     )
+
+
+def _people(defined: dict[str, list[bytes]], config: Config) -> list[str]:
+    """The paths of those who answer the same exercise. `defined` has each file's exercises."""
+    shared = os.path.commonprefix(list(defined)).count("/")
+    authors: dict[bytes, set[str]] = defaultdict(set)
+    own: dict[str, dict[str, list[bytes]]] = defaultdict(dict)
+    for name, exercises in defined.items():
+        parts = name.split("/")
+        parts[-1] = split(parts[-1])[0]
+        # A folder that is called "submissions" or "hw1" may hold people too.
+        ends = (n + 1 for n in range(shared, len(parts)) if may_be_a_person(parts[n], config))
+        if who := "/".join(parts[: next(ends, 0)]):
+            own[who][name] = exercises
+            for exercise in exercises:
+                authors[exercise].add(who)
+    people = max(map(sorted, authors.values()), key=len, default=[])
+    # They may be sections in their turn.
+    inner = [_people(own[who], config) for who in people if len(people) > 1]
+    crowds = [crowd for crowd in inner if len(crowd) > 1]
+    return crowds[0] if crowds and 2 * len(crowds) >= len(people) else people

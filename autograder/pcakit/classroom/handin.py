@@ -63,6 +63,12 @@ class Handin:
         known = [key for person in self.members for key in person.keys]
         return list(dict.fromkeys(filter(None, [self.student, self.name, *known])))
 
+    @property
+    def unread(self) -> dict[str, int]:
+        """What else `read` met, such as a PDF, with its size unless it is inside an archive."""
+        names = [*self.other_files, *self.refused]
+        return {name: self.entries[name].size if name in self.entries else 0 for name in names}
+
     def read(self, limits: Limits) -> dict[str, bytes]:
         """The files that may hold answers, from inside the student's own archives too."""
         self.refused = {}

@@ -134,7 +134,9 @@ class _Chooser:
             if rivals and (self.roster or rivals[0].is_usual or reading.user in self.names):
                 raise UsageError(f"{entry.name} may be from user {ids}; {self._way_out(entry)}")
             if rivals:  # Canvas's own rule decides: there is no cell or classmate's work at stake
-                notices.append(f"{entry.name} is taken as user {reading.user}'s; --sheet checks it.")
+                notices.append(
+                    f"{entry.name} is taken as user {reading.user}'s; --sheet checks it."
+                )
             chosen[entry] = reading
             other = first.setdefault(reading.user, entry)
             if chosen[other].name != reading.name:
@@ -173,7 +175,9 @@ class _Chooser:
         number = reading.upload.attachment
         if not number:
             return True
-        return int(number) in self.attachments if self.attachments else int(number) > int(reading.user)
+        return (
+            int(number) in self.attachments if self.attachments else int(number) > int(reading.user)
+        )
 
     def _by_middle_number(self, readings: list[_Reading]) -> list[_Reading]:
         """In "team_2_14_901_a.py", Canvas wrote the 14 on either reading. Which kind is it?"""
