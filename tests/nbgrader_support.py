@@ -2,17 +2,20 @@
 
 import csv
 import json
+import multiprocessing
 import os
+import runpy
 import shutil
 import subprocess
 import sys
+import tempfile
 import textwrap
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
 
-from support import definitions, pcakit
+from support import definitions
 
 SMALL_SOLUTION = '''\
 import numpy as np
@@ -56,6 +59,21 @@ def test_doubles(student):
 '''
 
 
+HALVE = """\
+def halve(x):
+    ### BEGIN SOLUTION
+    return x / 2
+    ### END SOLUTION
+"""
+HALVE_GRADER = '''
+
+@pytest.mark.exercise("halve")
+def test_halves(student):
+    """Halves a number."""
+    assert student.halve(3.0) == 1.5
+'''
+
+
 def isolated(home):
     """An environment in which Jupyter, nbgrader and Matplotlib write only under `home`."""
     home.mkdir(exist_ok=True)
@@ -65,12 +83,43 @@ def isolated(home):
     return kept | {"HOME": str(home), "PATH": path}
 
 
-def write_small_course(folder, points=10, deadline=None):
-    """One exercise and a written answer. Call it again to change the settings."""
+def run_module(module, *args, cwd, env):
+    """`python -m module`. Importing nbgrader takes seconds, so it forks from a process that has."""
+    command = [module, *map(str, args)]
+    if env.get("PYTHONPATH") != os.environ.get("PYTHONPATH"):  # only a new Python reads that
+        options = {"cwd": cwd, "env": env, "capture_output": True, "text": True, "timeout": 300}
+        return subprocess.run([sys.executable, "-P", "-m", *command], **options)
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["nbgrader.apps", "pytest"])
+    with tempfile.TemporaryDirectory() as folder:
+        outputs = [Path(folder, name) for name in ("stdout", "stderr")]
+        process = context.Process(target=_run_forked, args=(command, cwd, env, outputs))
+        process.start()
+        process.join(300)
+        process.kill()
+        return subprocess.CompletedProcess(command, process.exitcode, *map(Path.read_text, outputs))
+
+
+def _run_forked(command, cwd, env, outputs):
+    os.chdir(cwd)
+    os.environ.clear()
+    os.environ.update(env)
+    for number, path in enumerate(outputs, 1):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), number)
+    sys.argv = command
+    runpy.run_module(command[0], run_name="__main__")
+
+
+def write_small_course(folder, points=10, deadline=None, halve=None):
+    """An exercise and a written answer; with points for `halve`, a second exercise.
+
+    Call it again to change the settings.
+    """
+    more = "" if halve is None else f', "halve": Exercise({halve})'
     config = f"""\
         from pcakit.config import *
 
-        small = Assignment({{"double": Exercise({points})}}, written_points=5, deadline={deadline})
+        small = Assignment({{"double": Exercise({points}){more}}}, written_points=5, deadline={deadline})
         config = Config({{"small": small}})
     """
     files = {
@@ -80,6 +129,10 @@ def write_small_course(folder, points=10, deadline=None):
         "autograder/public/__init__.py": "",
         "autograder/public/small/test_small.py": SMALL_GRADER,
     }
+    if halve is not None:
+        files["solutions/small.py"] += f"\n\n{HALVE}"
+        files["solutions/small.md"] += "\n```python\n# exercise: halve\n```\n"
+        files["autograder/public/small/test_small.py"] += HALVE_GRADER
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
@@ -126,13 +179,13 @@ class Classroom:
         )
 
     def join(self, check=True):
-        done = pcakit("nbgrader", self.root, cwd=self.course, env=self.env)
+        done = run_module("pcakit", "nbgrader", self.root, cwd=self.course, env=self.env)
         assert done.returncode == 0 or not check, done.stderr
         return done
 
-    def open(self):
+    def open(self, *flags):
         self.join()
-        self.nbgrader("generate_assignment", self.assignment)
+        self.nbgrader("generate_assignment", self.assignment, *flags)
         return self
 
     def copy(self, folder):
@@ -144,14 +197,7 @@ class Classroom:
         return copy
 
     def nbgrader(self, *args, cwd=None, check=True):
-        done = subprocess.run(
-            [sys.executable, "-m", "nbgrader", *map(str, args)],
-            cwd=cwd or self.root,
-            env=self.env,
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
+        done = run_module("nbgrader", *args, cwd=cwd or self.root, env=self.env)
         assert done.returncode == 0 or not check, done.stderr
         return done
 
@@ -190,6 +236,27 @@ class Classroom:
             notebook = book.find_submission_notebook(self.assignment, self.assignment, student)
             scores = {grade.name: grade.auto_score for grade in notebook.grades}
             return scores, notebook.flagged, notebook.needs_manual_grade
+
+    def mark(self, student, **points):
+        """As the formgrader does when a marker types these in. `written` is the written answer."""
+        with self.gradebook() as book:
+            for name, mark in points.items():
+                name = name.replace("written", "written-1")
+                grade = book.find_grade(name, self.assignment, self.assignment, student)
+                grade.manual_score, grade.needs_manual_grade = mark, False
+            book.db.commit()
+
+    def shown(self, student, name):
+        """A marked cell of the notebook that the formgrader shows."""
+        cells = json.loads(self.path("autograded", student).read_bytes())["cells"]
+        return next(c for c in cells if c["metadata"].get("nbgrader", {}).get("grade_id") == name)
+
+    def work(self, written=None, **replacements):
+        """The small course's notebook, filled in."""
+        notebook = answered(self.released, f"{SMALL_SOLUTION}\n{HALVE}", **replacements)
+        if written:
+            cell(notebook, "written")["source"] = written
+        return notebook
 
     def export(self, assignment=None):
         """What `nbgrader export` writes, without the wait for another process."""

@@ -115,7 +115,7 @@ def test_marks_are_those_of_pcakit_grade(term, tmp_path):
 def test_damaged_work_has_no_score_and_waits_for_a_marker(term):
     scores, flagged, needs_marker = term.marks("damaged")
     assert set(scores.values()) == {None} and flagged and needs_marker
-    assert "No score for: damaged." in term.log
+    assert "No score for: damaged." in term.log and term.exported["damaged"]["score"] == ""
     assert "not a zero" in feedback(term, "damaged") and "cut short" in feedback(term, "damaged")
 
 

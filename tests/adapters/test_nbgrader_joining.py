@@ -1,11 +1,15 @@
 """`pcakit nbgrader` on folders that are already in use."""
 
+import base64
 import json
+import shutil
+import zipfile
 
 import pytest
 
 from nbgrader_support import SMALL_SOLUTION, Classroom, answered, cell, save, write_small_course
 from pcakit.adapters.nbgrader.source import marking
+from released import released_environment
 from support import notebook
 
 THEIR_CONFIG = """\
@@ -95,3 +99,64 @@ def test_a_root_that_cannot_be_joined_is_left_alone(room, name, content, complai
     assert refusal.returncode == 2 and complaint in refusal.stderr
     assert refusal.stderr.count("\n") == 1
     assert [path for path in room.root.rglob("*") if path.is_file()] == [room.root / name]
+
+
+def test_a_root_that_nbgrader_would_read_as_a_pattern_is_refused(room):
+    room.root = room.folder / "pca [2027]"
+    refusal = room.join(check=False)
+    assert refusal.returncode == 2 and "square brackets" in refusal.stderr
+    assert not room.root.exists()
+
+
+def test_an_assignment_has_its_data_and_pictures_and_nothing_of_later_ones(room):
+    config, lesson = room.course / "course_config.py", room.course / "solutions/small.md"
+    config.write_text(
+        config.read_text().replace('"small": small', '"small": small, "later": small')
+    )
+    for name in (
+        "solutions/small.py",
+        "solutions/small.md",
+        "autograder/public/small/test_small.py",
+    ):
+        save(room.course / name.replace("small", "later"), (room.course / name).read_text())
+    for name in ("data/points.csv", "data/later/exam.csv", "solutions/cloud.png"):
+        save(room.course / name, name)
+    lesson.write_text(lesson.read_text().replace("points?", "points? ![A cloud](cloud.png)"))
+    release = room.open().released.parent
+    assert (release / "data/points.csv").read_text() == "data/points.csv"
+    assert base64.b64encode(b"solutions/cloud.png").decode() in room.released.read_text()
+    with zipfile.ZipFile(release / "pcakit.pyz") as checker:
+        names = [*checker.namelist(), *(str(p.relative_to(release)) for p in release.rglob("*"))]
+    assert not [name for name in names if "later" in name]
+    shutil.copytree(release, room.path("submitted", "ada").parent)
+    room.hand_in("ada", room.work())
+    room.autograde()
+    assert room.marks("ada") == ({"double": 10, "written-1": 0}, False, False)
+
+
+def test_a_root_of_the_first_release_keeps_its_marks_and_goes_on(room):
+    ours, room.env = room.env, released_environment(room.env)
+    room.open()
+    for student in ("ada", "rewrote"):
+        room.hand_in(student, room.work("It stretches."))
+    room.hand_in("damaged", "{")
+    room.autograde()
+    assert isinstance(
+        json.loads(room.path("autograded", "ada").read_bytes())["metadata"]["pcakit"], str
+    )
+    room.mark("ada", written=4, double=7)
+    room.mark("rewrote", written=4)
+    room.hand_in("rewrote", room.work("No idea."))
+    before = room.export()
+
+    room.env = ours
+    room.nbgrader("generate_feedback", "small")
+    assert "Your mark: 10 of 15" in room.path("feedback", "ada", ".html").read_text()
+    assert "ada: 10 of 10" in room.autograde().stderr
+    room.open("--force")
+    assert room.export() == before
+    assert [room.marks(s)[1:] for s in ("ada", "rewrote", "damaged")] == [
+        (False, False),
+        (True, True),
+        (True, True),
+    ]

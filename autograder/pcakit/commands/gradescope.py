@@ -12,9 +12,17 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from pcakit.adapters.gradescope.packing import write_zip
     from pcakit.model.course import find_course
+    from pcakit.model.secret import course_secret, doubts_about
 
     course = find_course(args.course)
     write_zip(course, args.assignment, args.zip)
-    points = course.assignment(args.assignment).points
-    print(f"Upload {args.zip} as the autograder, worth {points:g} points. It holds the solutions.")
+    settings = course.assignment(args.assignment)
+    print(
+        f"Upload {args.zip} as the autograder, worth {settings.points:g} points. "
+        "It holds the solutions."
+    )
+    if settings.written_points:
+        print(f"Enable manual grading for the {settings.written_points:g} written points.")
+    for doubt in doubts_about(course, course_secret(course)):
+        print(doubt)
     return 0

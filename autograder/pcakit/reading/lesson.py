@@ -14,6 +14,8 @@ WRITTEN = "written-"  # before a number, in the name of a written answer and the
 WRITTEN_STUB = "YOUR ANSWER HERE"
 # A word, or one character of a script that is written without spaces.
 WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_]{2,}")
+# A lesson's picture is the same, whether its address is a path or the embedded picture itself.
+_PICTURE_ADDRESS = re.compile(r"""(?<=\]\()[^\s()]+|(?<=src=["'])[^"'\s]+""")
 _DEFINITION = re.compile(r"^(?:def|class) (\w+)", re.MULTILINE)
 
 
@@ -23,7 +25,12 @@ def fingerprints(texts: Iterable[str]) -> str:
 
 
 def fingerprint(text: str) -> str:
-    return f"{zlib.crc32(' '.join(text.split()).encode(errors='replace')):08x}"
+    bare = " ".join(_PICTURE_ADDRESS.sub("", text).split())
+    return f"{zlib.crc32(bare.encode(errors='replace')):08x}"
+
+
+def _words(text: str) -> set[str]:
+    return set(WORD.findall(_PICTURE_ADDRESS.sub("", text)[:20_000]))
 
 
 def recorded_fingerprints(notebook: Any) -> set[str]:
@@ -54,7 +61,7 @@ class Lesson:
         self.fingerprints = recorded_fingerprints(notebook) | self.places.keys()
         self.lines = {line.strip() for text in [*self.texts, script] for line in text.split("\n")}
         self.lines.discard("")
-        self.words = [set(WORD.findall(text)) for text in self.texts]
+        self.words = [_words(text) for text in self.texts]
         self.definitions = {
             name: place
             for place, text in enumerate(self.texts)
@@ -80,7 +87,7 @@ class Lesson:
         if cell.kind == "code":
             defined = _DEFINITION.findall(cell.source)
             return next((self.definitions[n] for n in defined if n in self.definitions), None)
-        words = set(WORD.findall(cell.source[:20_000]))
+        words = _words(cell.source)
         shares = [
             len(words & ours) / len(ours)
             if ours and (len(words & ours) > 0.6 * len(words) or text in cell.source)

@@ -30,12 +30,12 @@ def write_zip(course: Course, assignment: str, target: Path) -> None:
             files[f"autograder/pcakit/{path.as_posix()}"] = (ENGINE / path).read_bytes()
     files |= {name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS}
     needs = [r for r in importlib.metadata.requires("pcakit") or [] if "extra ==" not in r]
-    files["requirements.txt"] = "".join(
-        f"{r}\n" for r in needs if not r.startswith(_NOT_FOR_GRADING)
-    ).encode()
+    needs = [r for r in needs if not r.startswith(_NOT_FOR_GRADING)]
+    needs += [library.requirement or library.name for library in course.config.libraries]
+    files["requirements.txt"] = "".join(f"{r}\n" for r in dict.fromkeys(needs)).encode()
     # Derived, so that the course's own secret never leaves this machine.
-    secret = hidden_seed(course_secret(course), assignment)
-    files[SETTINGS] = json.dumps({"assignment": assignment, "secret": secret}).encode()
+    seed = hidden_seed(course_secret(course), assignment)
+    files[SETTINGS] = json.dumps({"assignment": assignment, "seed": seed}).encode()
 
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:

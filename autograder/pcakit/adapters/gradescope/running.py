@@ -2,8 +2,8 @@
 
 import contextlib
 import json
+import re
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,75 +13,89 @@ from pcakit.classroom.handin import Handin
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.submission import SubmissionGrader
 from pcakit.model.course import load_course
-from pcakit.model.results import SubmissionResult
+from pcakit.model.results import ExerciseResult, SubmissionResult
 from pcakit.model.text import printable
 from pcakit.render.terminal import render_exercises
 from pcakit.sandboxes.confinement import unavailable
 from pcakit.sandboxes.launching import open_sandbox
 
-_MEMORY_MB = 256  # with the grader and the libraries, this fits the smallest container's 768
+# Where Linux counts the processes that it killed for lack of memory, in each version of cgroups.
+_MEMORY_EVENTS = ("/sys/fs/cgroup/memory.events", "/sys/fs/cgroup/memory/memory.oom_control")
 
 
 def main(home: Path) -> None:
     course = load_course(home / "source")
-    limits = replace(
-        course.config.limits, memory_mb=min(course.config.limits.memory_mb, _MEMORY_MB)
-    )
-    course = replace(course, config=replace(course.config, limits=limits))
+    limits, kills = course.config.limits, _memory_kills()
     settings = json.loads((course.root / SETTINGS).read_bytes())
     with open_entries(home / "submission", limits) as entries:
-        handin = Handin(_student(home), entries={entry.name: entry for entry in entries})
+        handin = Handin("student", entries={entry.name: entry for entry in entries})
         files = handin.read(limits)
     user = "nobody" if unavailable() else None
     with contextlib.closing(open_sandbox(course, confined=True, user=user)) as sandbox:
 
         def grade(*, hidden: bool) -> SubmissionResult:
             kit = AssignmentGraders(course, settings["assignment"], hidden=hidden)
-            grader = SubmissionGrader(kit, sandbox, seed=settings["secret"])
+            grader = SubmissionGrader(kit, sandbox, seed=settings["seed"])
             return handin.with_refusals(grader.grade(handin.student, files))
 
         # A run of its own for what is shown at once, so that it can tell nothing of the rest.
-        results = _results(grade(hidden=False), grade(hidden=True))
+        public, full = grade(hidden=False), grade(hidden=True)
+    if _memory_kills() > kills:  # `pcakit grade` would have let the answer go on
+        results = _no_score("the container ran out of memory; choose a larger one, and run again")
+    elif full.score is None:
+        results = _no_score(full.reason)
+    else:
+        results = _marks(public, full)
+    results |= {"output_format": "text", "extra_data": {"confinement": full.confinement}}
+    print(results["output"])  # staff see this even where Gradescope shows no results
     draft = home / "results" / "draft.json"
     draft.write_text(json.dumps(results))
     draft.replace(home / "results" / "results.json")
 
 
-def _student(home: Path) -> str:
-    """Who handed it in, so that their hidden data is the same on each try."""
-    try:
-        users = json.loads((home / "submission_metadata.json").read_bytes())["users"]
-        return ",".join(sorted(str(user.get("id") or user.get("email")) for user in users))
-    except (OSError, ValueError, KeyError):
-        return "student"
+def _memory_kills() -> int:
+    counts = "".join(path.read_text() for path in map(Path, _MEMORY_EVENTS) if path.exists())
+    return sum(map(int, re.findall(r"^oom_kill (\d+)", counts, re.MULTILINE)))
 
 
-def _results(public: SubmissionResult, full: SubmissionResult) -> dict[str, Any]:
-    common = {
-        "output_format": "text",
+def _no_score(reason: str) -> dict[str, Any]:
+    """Gradescope takes any results with a score or tests as a mark, and others as a failed run."""
+    advice = "This is not a zero. Hand in again, or ask your instructor."
+    return {"output": printable(f"Not graded: {reason}\n{advice}")}
+
+
+def _marks(public: SubmissionResult, full: SubmissionResult) -> dict[str, Any]:
+    tests = [
+        _test(name, "public checks", exercise, "visible") | {"score": 0, "max_score": 0}
+        for name, exercise in public.exercises.items()
+    ] + [_test(name, "mark", e, "after_published") for name, e in full.exercises.items()]
+    if full.doubts:
+        doubts = {"output": printable("\n".join(full.doubts)), "visibility": "hidden"}
+        tests.append(
+            {"name": "Needs a look", "status": "failed", "score": 0, "max_score": 0} | doubts
+        )
+    # Only the public run speaks here: which file scored best would tell of the hidden checks.
+    lines = ["Marks appear when your instructor publishes them.", public.reason, *public.notes]
+    if public.files:
+        lines.insert(0, f"Graded {', '.join(public.files)}.")
+    return {
+        "output": printable("\n".join(filter(None, lines))),
         "test_output_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"confinement": full.confinement},
+        "tests": tests,
     }
-    if full.status != "graded":
-        # Gradescope has no way to say "no score", so the text does.
-        advice = "This is not your mark. Hand in again, or ask your instructor."
-        return common | {"score": 0, "output": printable(f"Not graded: {full.reason}\n{advice}")}
-    tests = [
-        {
-            "name": f"{name}: {'public checks' if result is public else 'mark'}",
-            "status": "passed" if exercise.status == "passed" else "failed",
-            "output": render_exercises({name: exercise}),
-            "output_format": "text",
-            "visibility": "visible" if result is public else "after_published",
-            "score": 0 if result is public else exercise.score,
-            "max_score": 0 if result is public else exercise.max_score,
-        }
-        for result in (public, full)
-        for name, exercise in result.exercises.items()
-    ]
-    lines = [f"Graded {full.file}. Marks appear when your instructor publishes them.", *full.notes]
-    return common | {"output": printable("\n".join(lines)), "tests": tests}
+
+
+def _test(name: str, part: str, exercise: ExerciseResult, visibility: str) -> dict[str, Any]:
+    return {
+        "name": f"{name}{'' if exercise.max_score else ' (optional)'}: {part}",
+        "status": "passed" if exercise.status == "passed" else "failed",
+        "output": render_exercises({name: exercise}),
+        "output_format": "text",
+        "visibility": visibility,
+        "score": exercise.score,
+        "max_score": exercise.max_score,
+    }
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Grades one assignment's submissions into the gradebook and the `autograded` folder."""
+"""Enters one assignment's results in the gradebook and the `autograded` folder."""
 
 import json
 from pathlib import Path
@@ -10,53 +10,80 @@ from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import rmtree
 
 from pcakit.adapters.nbgrader.gradebook import Marksheet
+from pcakit.adapters.nbgrader.memory import Memory, recall
 from pcakit.adapters.nbgrader.review import review_notebook
 from pcakit.adapters.nbgrader.settings import folder_of
-from pcakit.adapters.nbgrader.source import ANSWER
+from pcakit.adapters.nbgrader.source import ANSWER, handed_out, written_cells
 from pcakit.adapters.nbgrader.submission import Submission
-from pcakit.adapters.nbgrader.work import Lesson, Work, read_work
 from pcakit.classroom.pool import Job
 from pcakit.classroom.store import digest, graders_digest
+from pcakit.model.layout import files_under
 from pcakit.model.results import SubmissionResult
-from pcakit.model.scoring import late_penalty
+from pcakit.model.scoring import tally
 from pcakit.model.text import one_line
-from pcakit.sandboxes.launching import Sandbox
+from pcakit.reading.written import WrittenWork, read_written
+
+_UNDATED = "The time of submission is unknown, so nothing is taken off for lateness."
 
 
 class Grading:
-    def __init__(self, app: Autograde, gradebook: Gradebook, job: Job, sandbox: Sandbox) -> None:
-        course, name = job.course, job.assignment
-        self.app, self.gradebook, self.name = app, gradebook, name
-        self.settings, self.limits = course.assignment(name), course.config.limits
-        graders = graders_digest(course, name, job.secret, confined=job.confined)
-        self.rules = graders, self.settings, course.config.convention_share
-        self.sheet = Marksheet(gradebook, name, self.settings)
-        self.lesson = Lesson(*(self._folder(s) / f"{name}.ipynb" for s in ("release", "source")))
-        self.grader = job.grader(job.load_graders(), sandbox)
+    def __init__(self, app: Autograde, gradebook: Gradebook, job: Job) -> None:
+        self.app, self.job, self.course, self.name = app, job, job.course, job.assignment
+        self.settings, self.limits = self.course.assignment(self.name), self.course.config.limits
+        self.lesson = handed_out(app.coursedir, self.name)
+        written = written_cells(app.coursedir, self.name)
+        root = Path(app.coursedir.root)
+        self.sheet = Marksheet(gradebook, root, self.name, self.settings, written)
+        self.beside_notebook = {
+            path.as_posix(): (self._folder(step) / path).stat().st_size
+            for step in ("source", "release")
+            for path in files_under(self._folder(step), ".")
+            if path.suffix not in (".ipynb", ".py")
+        }
+        self.rules = (
+            graders_digest(self.course, self.name, job.secret, confined=job.confined),
+            self.course.config.convention_share,
+            self.settings,
+            self.sheet.due,
+            self.sheet.points,
+        )
+
+    def read(self, student: str) -> Submission:
+        folder = self._folder("submitted", student)
+        return Submission(student, folder, self.limits, self.beside_notebook)
 
     def is_current(self, student: str) -> bool:
         """Whether this very work has been graded, under the settings as they are now."""
-        path = self._folder("autograded", student) / f"{self.name}.ipynb"
-        try:
-            stamp = json.loads(path.read_bytes())["metadata"]["pcakit"]
-        except (OSError, ValueError, KeyError):
-            return False
-        return stamp == self._stamp(self._read(student))
+        before = recall(self._autograded(student))
+        return bool(
+            before
+            and self.sheet.find(student)
+            and before.stamp == self._stamp(self.read(student))
+            and self.course.still_has(before.graders_read)
+        )
 
-    def grade(self, student: str) -> SubmissionResult:
-        submission = self._read(student)
-        handin = submission.handin
-        result = handin.with_refusals(self.grader.grade(handin.student, submission.files))
-        work = read_work(submission.files, result.file, self.lesson, self.settings, self.limits)
-        notes = self._record(submission, result, work)
-        if result.score is None:
-            self.app.log.warning("%s is flagged, not graded: %s", student, one_line(result.reason))
-        else:
+    def enter(self, submission: Submission, result: SubmissionResult) -> SubmissionResult:
+        student = submission.student
+        result = submission.handin.with_refusals(result)
+        written = read_written(submission.files, self.lesson, self.limits, submission.unread)
+        doubts = [result.reason] if result.score is None else [*result.doubts]
+        if self.sheet.deadline and not submission.timestamp:
+            doubts.append(_UNDATED)
+        memory = Memory(
+            "" if result.status == "grader_error" else self._stamp(submission),
+            result.graders_read,
+            self._digests(submission, result, written),
+            doubts,
+        )
+        notes = self._record(submission, result, written, memory)
+        if result.score is not None:
             self.app.log.info("%s: %g of %g", student, result.score, result.max_score)
-        exercises = list(self.settings.exercises)
-        notebook = review_notebook(result, work, self.lesson, self.sheet.points, exercises, notes)
-        if result.status != "grader_error":  # that is worth another try on the next run
-            notebook["metadata"]["pcakit"] = self._stamp(submission)
+        for doubt in doubts:
+            self.app.log.warning("%s is flagged: %s", student, one_line(doubt))
+        notebook = review_notebook(
+            submission, result, written, self.lesson, self.sheet.points, self.settings, notes
+        )
+        notebook["metadata"]["pcakit"] = vars(memory)
         folder = self._folder("autograded", student)
         if folder.exists():
             rmtree(str(folder))
@@ -64,39 +91,60 @@ class Grading:
         # Nothing else of the student's is copied: the formgrader would serve it as it is.
         for name, content in submission.receipts.items():
             (folder / name).write_bytes(content)
-        (folder / f"{self.name}.ipynb").write_text(json.dumps(notebook), encoding="ascii")
+        self._autograded(student).write_text(json.dumps(notebook), encoding="ascii")
         return result
 
-    def _record(self, submission: Submission, result: SubmissionResult, work: Work) -> list[str]:
+    def _record(
+        self, submission: Submission, result: SubmissionResult, written: WrittenWork, now: Memory
+    ) -> list[str]:
         """Enters the marks, and returns what the marker and the student should know of them."""
         student = submission.student
         graded = result.exercises if result.status == "graded" else {}
         scores = {name: exercise.score for name, exercise in graded.items()}
         blank = {name + ANSWER for name, e in graded.items() if e.status == "not_attempted"}
-        unread = [name for name in submission.handin.entries if name != result.file]
-        notes = [f"Also handed in: {', '.join(unread[:20])}."] if graded and unread else []
-        if graded and not unread and result.file.endswith(".ipynb"):  # it can be nowhere else
-            unanswered = self.lesson.written.keys() - work.written.keys()
-            scores |= dict.fromkeys(unanswered, 0)
-            blank |= unanswered
-        undated = bool(self.settings.deadline and not submission.timestamp)
-        if undated:
-            self.app.log.warning("%s is flagged: there is no time in timestamp.txt", student)
-            notes.append("The time of submission is unknown, so nothing is taken off for lateness.")
-        try:
-            notebook = self.sheet.record(
-                student, submission.timestamp, scores, blank, doubtful=undated or not graded
-            )
-            share = self.sheet.late_share(notebook.assignment)
-            notebook.late_submission_penalty = late_penalty(result.score, share) or None
-            self.gradebook.db.commit()
-        finally:
-            self.gradebook.db.rollback()  # whatever a failure left
-        if share:
-            notes.append(f"Handed in late, which costs {share * 100:g}% of the autograded score.")
-        if not self.settings.deadline:
+        if graded and written.is_blank:
+            scores |= dict.fromkeys(self.lesson.questions, 0)
+            blank |= self.lesson.questions.keys()
+        before = recall(self._autograded(student)) or Memory()
+        changed = self._changed(student, before, now)
+        known = self.sheet.find(student)
+        for notebook in known.notebooks if known else ():
+            was_ungraded = all(grade.auto_score is None for grade in notebook.grades)
+            if (before.doubts or was_ungraded) and not now.doubts:
+                notebook.flagged = False
+        notebook = self.sheet.record(student, submission.timestamp, scores, blank, changed)
+        # A flag that a marker has cleared comes back only for new work or a new doubt.
+        notebook.flagged |= bool(now.doubts and (changed or now.doubts != before.doubts))
+        share = self.sheet.late_share(notebook.assignment)
+        penalty = tally(result, self.settings, share).late_penalty
+        notebook.late_submission_penalty = penalty or None
+        self.sheet.db.commit()
+        if self.sheet.due and not self.sheet.deadline:
             self._apply_course_late_policy(notebook.assignment)
+        notes = [_UNDATED] if _UNDATED in now.doubts else []
+        if penalty:
+            notes.append(f"Handed in late, which costs {share * 100:g}% of the autograded score.")
+        elif share:
+            notes.append("Handed in late. Nothing has been taken off automatically.")
         return notes
+
+    def _digests(
+        self, submission: Submission, result: SubmissionResult, written: WrittenWork
+    ) -> dict[str, str]:
+        """Of what a marker sees at each cell. Of work that we could not read, that is any file."""
+        if result.status != "graded":
+            return dict.fromkeys(self.sheet.points, submission.digest)
+        code = {name: digest(e.code, files={}) for name, e in result.exercises.items()}
+        writing = digest(written.digest, submission.unread, files={})
+        return dict.fromkeys(self.lesson.questions, writing) | code
+
+    def _changed(self, student: str, before: Memory, now: Memory) -> set[str]:
+        if before.answers:
+            return {name for name, was in before.answers.items() if now.answers.get(name) != was}
+        # With no digests to compare, the files' own times must tell.
+        last, folder = self._autograded(student), self._folder("submitted", student)
+        newest = max((path.lstat().st_mtime for path in folder.rglob("*")), default=0)
+        return set() if last.exists() and newest <= last.stat().st_mtime else set(now.answers)
 
     def _apply_course_late_policy(self, submission: SubmittedAssignment) -> None:
         """With no deadline of ours, a due date set in nbgrader works as it does anywhere."""
@@ -106,12 +154,13 @@ class Grading:
             penalties = AssignLatePenalties(parent=self.app)
             penalties.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
 
-    def _read(self, student: str) -> Submission:
-        return Submission(student, self._folder("submitted", student), self.limits)
-
     def _stamp(self, submission: Submission) -> str:
-        files = submission.files | submission.receipts
-        return digest(self.rules, [*submission.handin.entries], files=files)
+        known = self.sheet.find(submission.student)
+        extension = known.extension if known else None
+        return digest(self.rules, extension, submission.digest, files=submission.receipts)
+
+    def _autograded(self, student: str) -> Path:
+        return self._folder("autograded", student) / f"{self.name}.ipynb"
 
     def _folder(self, step: str, student: str = ".") -> Path:
         return folder_of(self.app.coursedir, step, self.name, student)

@@ -9,15 +9,13 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from nbgrader.apps import api, autogradeapp, generatefeedbackapp
-from nbgrader.converters import GenerateFeedback
-from nbgrader.exchange.default import Exchange, ExchangeCollect
-from nbgrader.utils import temp_attrs
+from nbgrader.apps import api, autogradeapp, exportapp, generatefeedbackapp
+from nbgrader.exchange.default import Exchange, ExchangeCollect, ExchangeReleaseFeedback
 
 from pcakit.adapters.nbgrader.autograde import CourseAutograde
-from pcakit.adapters.nbgrader.settings import Pcakit, folder_of
-
-_MAX_FEEDBACK_COPIES = 20
+from pcakit.adapters.nbgrader.export import export_without_false_zeros
+from pcakit.adapters.nbgrader.feedback import CourseFeedback, release_where_possible
+from pcakit.adapters.nbgrader.settings import Pcakit
 
 
 def install() -> None:
@@ -26,30 +24,8 @@ def install() -> None:
     for user in (generatefeedbackapp, api):
         user.GenerateFeedback = CourseFeedback
     ExchangeCollect.do_copy = _collect_without_links
-
-
-class CourseFeedback(GenerateFeedback):
-    def init_destination(self, assignment_id: str, student_id: str) -> bool:
-        """A page from before a regrade is out of date, though the submission's time is the same."""
-        if assignment_id in Pcakit(parent=self).assignments:
-            graded, page = (
-                folder_of(self.coursedir, step, assignment_id, student_id) / (assignment_id + kind)
-                for step, kind in [("autograded", ".ipynb"), ("feedback", ".html")]
-            )
-            if page.exists() and graded.exists() and page.stat().st_mtime < graded.stat().st_mtime:
-                with temp_attrs(self, force=True):
-                    return super().init_destination(assignment_id, student_id)
-        return super().init_destination(assignment_id, student_id)
-
-    def write_single_notebook(self, output: str, resources: dict[str, Any]) -> None:
-        """`fetch_feedback` asks by the names of the notebooks handed in, so each gets the page."""
-        super().write_single_notebook(output, resources)
-        assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if assignment in Pcakit(parent=self).assignments:
-            submitted = folder_of(self.coursedir, "submitted", assignment, student)
-            names = {notebook.stem for notebook in submitted.glob("*.ipynb")}
-            for name in sorted(names)[:_MAX_FEEDBACK_COPIES] if assignment not in names else ():
-                super().write_single_notebook(output, resources | {"unique_key": name})
+    ExchangeReleaseFeedback.copy_files = release_where_possible
+    exportapp.ExportApp.start = export_without_false_zeros
 
 
 def _collect_without_links(collect: ExchangeCollect, src: str, dest: str, log: Any = None) -> None:

@@ -1,7 +1,6 @@
 """Puts a course into an nbgrader course root, new or in use."""
 
 import contextlib
-import json
 import logging
 import os
 import re
@@ -13,17 +12,16 @@ from functools import partial
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from sqlalchemy.exc import SQLAlchemyError
 from traitlets.config import Application
 
 from pcakit.adapters.nbgrader.autograde import CourseAutograde
-from pcakit.adapters.nbgrader.gradebook import Marksheet, due_date
-from pcakit.adapters.nbgrader.settings import folder_of
-from pcakit.adapters.nbgrader.source import source_notebook
+from pcakit.adapters.nbgrader.due_dates import settle_due_date
+from pcakit.adapters.nbgrader.gradebook import Marksheet, open_gradebook
+from pcakit.adapters.nbgrader.settings import folder_of, require_plain_path
+from pcakit.adapters.nbgrader.source import source_notebook, written_cells
 from pcakit.authoring.copying import require_folder, write_generated
 from pcakit.authoring.releasing import Release, refuse_inside_sources
 from pcakit.model.course import Course
@@ -31,7 +29,6 @@ from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER
 
 CONFIG = "nbgrader_config.py"
-_DUE_DATES = ".pcakit-due.json"  # those that we set, so that we never clear an instructor's own
 _NEW_CONFIG = """\
 from pathlib import Path
 
@@ -59,25 +56,23 @@ def join(course: Course, folder: Path) -> list[str]:
     refuse_inside_sources(course, folder)
     if (folder / CHECKER).exists():
         raise UsageError(f"{folder} is for students, and must hold no solution; choose another")
-    folder, release = folder.resolve(), Release(course)
+    folder = folder.resolve()
     app = _load(folder)
     root = Path(app.coursedir.root)
+    require_plain_path(root)
     files = {}
     for name in course.config.assignments:
         source = folder_of(app.coursedir, "source", name)
         for other in source.glob("*.ipynb"):
             if other.stem != name:
                 raise UsageError(f"{other} is no part of our {name}; move it or rename its folder")
-        made = {Path(f"{name}.ipynb"): source_notebook(course, name, app.config)}
-        for path, content in (made | release.beside_notebook(name)).items():
+        made = {Path(f"{name}.ipynb"): source_notebook(course, name, app.coursedir)}
+        for path, content in (made | Release(course, [name]).beside_notebook(name)).items():
             files[Path(os.path.relpath(source / path, root))] = content
-    write_generated(root, files, prune=False)
+    write_generated(root, files, prune=True)
     _write_config(course, folder, app)
     app = _load(folder)
-    try:
-        remarks = _update_gradebook(course, app)
-    except SQLAlchemyError as error:
-        raise UsageError(f"nbgrader's gradebook cannot be used: {error.args[0]}") from None
+    remarks = _update_gradebook(course, app)
     if not _reaches_students(app.coursedir):
         remarks.append(
             f"CourseDirectory.include or ignore keeps {CHECKER} from students: allow it."
@@ -139,26 +134,16 @@ def _write_config(course: Course, folder: Path, app: NbGrader) -> None:
 def _update_gradebook(course: Course, app: NbGrader) -> list[str]:
     # To make a gradebook, nbgrader runs `alembic`, which is installed beside it.
     os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")])
-    path = Path(app.coursedir.root, _DUE_DATES)
-    ours = json.loads(path.read_bytes()) if path.exists() else {}
-    remarks, graded = [], {}
-    with (
-        contextlib.chdir(path.parent),
-        Gradebook(app.coursedir.db_url, app.coursedir.course_id) as book,
-    ):
+    root, remarks, graded = Path(app.coursedir.root), [], {}
+    with open_gradebook(app.coursedir) as book:
         for name, settings in course.config.assignments.items():
             assignment = book.update_or_create_assignment(name)
-            if settings.deadline or ours.get(name) == str(assignment.duedate):
-                book.update_or_create_assignment(name, duedate=due_date(settings))
-            ours[name] = str(due_date(settings))
-            try:
-                if assignment.notebooks:
-                    Marksheet(book, name, settings)
-            except UsageError:
-                remarks.append(f"The exercises of {name} have changed: generate it again.")
+            if assignment.notebooks:
+                written = written_cells(app.coursedir, name)
+                remarks += Marksheet(book, root, name, settings, written).remarks
             else:
-                graded[name] = {submission.student_id for submission in assignment.submissions}
-    path.write_text(json.dumps(ours))
+                remarks += settle_due_date(book, root, name, settings.deadline)[1]
+            graded[name] = {submission.student_id for submission in assignment.submissions}
     return remarks + [
         r for name in graded if graded[name] for r in _regrade(app, name, graded[name])
     ]

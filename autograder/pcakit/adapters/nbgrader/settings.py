@@ -1,7 +1,13 @@
-"""Our part of `nbgrader_config.py`."""
+"""Our part of `nbgrader_config.py`, and the folders that the rest of it describes."""
 
+import contextlib
+import glob
+import logging
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets import Bool, List, Unicode
 from traitlets.config import Configurable
@@ -32,3 +38,31 @@ class Pcakit(Configurable):
 def folder_of(coursedir: CourseDirectory, step: str, assignment: str, student: str = ".") -> Path:
     """Where nbgrader keeps an assignment at a step, such as "source" or "submitted"."""
     return Path(coursedir.format_path(getattr(coursedir, f"{step}_directory"), student, assignment))
+
+
+def students_at(coursedir: CourseDirectory, step: str, assignment: str) -> list[str]:
+    """Those who have a folder at this step, within nbgrader's filters on students."""
+    before, _, after = str(folder_of(coursedir, step, assignment, "\0")).partition("\0")
+    folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+    found = {f.removeprefix(before).removesuffix(after) for f in folders if Path(f).is_dir()}
+    wanted = coursedir.student_id or "*"
+    chosen = (name for name in found if name == wanted or fnmatchcase(name, wanted))
+    return sorted(set(chosen) - set(coursedir.student_id_exclude.split(",")))
+
+
+def require_plain_path(root: Path) -> None:
+    if not fnmatchcase(str(root), str(root)):
+        raise UsageError(
+            f"nbgrader takes the square brackets in {root} for a pattern, and finds no files "
+            "there; use a folder without them"
+        )
+
+
+@contextlib.contextmanager
+def in_one_line(log: logging.Logger) -> Iterator[None]:
+    """Ends an nbgrader command with a message, where it would end with a traceback."""
+    try:
+        yield
+    except (UsageError, OSError) as error:
+        log.error("pcakit: %s", error)
+        raise NbGraderException(str(error)) from None

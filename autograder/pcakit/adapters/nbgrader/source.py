@@ -5,18 +5,26 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from traitlets.config import Config
 
+from pcakit.adapters.nbgrader.settings import folder_of
 from pcakit.authoring import lessons
 from pcakit.authoring.lessons import LessonCell
 from pcakit.authoring.solutions import without_solutions
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
 from pcakit.model.settings import Assignment
+from pcakit.reading.lesson import (
+    WRITTEN,
+    WRITTEN_STUB,
+    Lesson,
+    label_of,
+    recorded_fingerprints,
+)
 
 ANSWER = "-answer"  # after an exercise's name; the name alone is the cell that holds its mark
-WRITTEN = "written-"  # before a number
 # nbgrader gives full marks to a test cell that raises nothing. It puts this back if it is removed.
 _GUARD = """\
 if __import__("os").environ.get("NBGRADER_EXECUTION") == "autograde":
@@ -26,8 +34,8 @@ if __import__("os").environ.get("NBGRADER_EXECUTION") == "autograde":
     )"""
 
 
-def source_notebook(course: Course, assignment: str, config: Config) -> bytes:
-    """`config` is the nbgrader course's, which may have fences of its own."""
+def source_notebook(course: Course, assignment: str, coursedir: CourseDirectory) -> bytes:
+    config = coursedir.config  # the nbgrader course may have fences of its own
     settings = course.assignment(assignment)
     cells = lessons.lesson_cells(course, assignment)
     written = [f"{WRITTEN}{n + 1}" for n in range(sum(cell.role == "written" for cell in cells))]
@@ -43,7 +51,39 @@ def source_notebook(course: Course, assignment: str, config: Config) -> bytes:
         elif cell.role == "written":
             name = next(unused)
             stored["metadata"] = marking(name, solution=True, points=points[name])
+    # Students may have fetched any earlier version, and its text is not theirs either.
+    known = recorded_fingerprints(notebook) | handed_out(coursedir, assignment).fingerprints
+    notebook["metadata"]["pcakit"]["lesson"] = " ".join(sorted(known))
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
+
+
+def handed_out(coursedir: CourseDirectory, assignment: str) -> Lesson:
+    """The released lesson or, where that has been deleted, the source without its answers."""
+    source, release = (_stored(coursedir, step, assignment) for step in ("source", "release"))
+    for cell in source["cells"]:
+        if cell["metadata"].get("nbgrader", {}).get("solution"):
+            is_code = cell["cell_type"] == "code"
+            cell["source"] = without_solutions("".join(cell["source"])) if is_code else WRITTEN_STUB
+    lesson = Lesson(release if release["cells"] else source)
+    lesson.fingerprints |= recorded_fingerprints(source)
+    return lesson
+
+
+def written_cells(coursedir: CourseDirectory, assignment: str) -> list[str]:
+    """The names of the written answers, in the newest version of the lesson that the root has."""
+    source, release = (_stored(coursedir, step, assignment) for step in ("source", "release"))
+    labels = map(label_of, source["cells"] or release["cells"])
+    return [label for label in labels if label.startswith(WRITTEN)]
+
+
+def _stored(coursedir: CourseDirectory, step: str, assignment: str) -> dict[str, Any]:
+    path = folder_of(coursedir, step, assignment) / f"{assignment}.ipynb"
+    try:
+        return json.loads(path.read_bytes())
+    except FileNotFoundError:
+        return {"cells": []}
+    except ValueError:
+        raise UsageError(f"{path} is damaged; delete it, and run `pcakit nbgrader` again") from None
 
 
 def points_by_cell(settings: Assignment, written: list[str]) -> dict[str, float]:

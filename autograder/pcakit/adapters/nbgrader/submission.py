@@ -1,7 +1,7 @@
 """One folder under nbgrader's `submitted`, read as `pcakit grade` reads it."""
 
 import contextlib
-import unicodedata
+from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
 
@@ -9,32 +9,38 @@ from nbgrader.utils import parse_utc
 
 from pcakit.classroom.entries import open_entries
 from pcakit.classroom.handin import Handin
+from pcakit.classroom.store import digest
 from pcakit.model.errors import Ungradable
-from pcakit.model.layout import CHECKER
 from pcakit.model.settings import Limits
-from pcakit.reading.choosing import is_clutter
 
 _TIMESTAMP = "timestamp.txt"
-_RECEIPTS = (_TIMESTAMP, "submission_secret.txt")  # `release_feedback` needs both
-_HANDED_OUT = (CHECKER, "README.md", "pytest.ini", "requirements.txt")
+RECEIPTS = (_TIMESTAMP, "submission_secret.txt")  # `release_feedback` needs both
 
 
 class Submission:
-    def __init__(self, student: str, folder: Path, limits: Limits) -> None:
-        self.student = student
-        self.handin = Handin(unicodedata.normalize("NFC", student))
+    def __init__(
+        self, student: str, folder: Path, limits: Limits, handed_out: Mapping[str, int]
+    ) -> None:
+        """`handed_out` has the size of each document that came with the notebook."""
+        self.student, self.limits = student, limits
+        self.handin = Handin(student)
         self.receipts: dict[str, bytes] = {}
         with open_entries(folder, limits) as entries:
             for entry in entries:
-                if entry.name in _RECEIPTS:
+                if entry.name in RECEIPTS:
                     if not entry.refusal:
                         with contextlib.suppress(Ungradable):
                             self.receipts[entry.name] = entry.read()
-                elif not (
-                    entry.name in _HANDED_OUT or is_clutter(entry.name) or entry.name[-1] == "/"
-                ):
+                elif handed_out.get(entry.name) != entry.size and entry.name[-1] != "/":
                     self.handin.entries[entry.name] = entry
             self.files = self.handin.read(limits)  # those that may hold answers
+        # The rest, such as a PDF, each with its size.
+        entries_by_name = self.handin.entries
+        self.unread = {
+            name: entries_by_name[name].size if name in entries_by_name else 0
+            for name in sorted({*self.handin.other_files, *self.handin.refused} - self.files.keys())
+        }
+        self.digest = digest(self.unread, files=self.files)
 
     @property
     def timestamp(self) -> datetime | None:

@@ -1,0 +1,98 @@
+"""`nbgrader export`, which by itself writes 0 for work that nobody has graded."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbgrader.api import Gradebook, SubmittedAssignment
+from nbgrader.apps.exportapp import ExportApp
+from nbgrader.converters import NbGraderException
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.plugins import CsvExportPlugin, ExportPlugin
+
+from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
+from pcakit.adapters.nbgrader.memory import recall
+from pcakit.adapters.nbgrader.settings import Pcakit, folder_of, in_one_line, students_at
+from pcakit.model.errors import UsageError
+from pcakit.reading.lesson import WRITTEN
+
+Row = tuple[str, str]  # an assignment and a student
+
+
+def export_without_false_zeros(app: ExportApp) -> None:
+    super(ExportApp, app).start()
+    app.init_plugin()
+    try:
+        with in_one_line(app.log):
+            _export(app, app.plugin_inst)
+    except NbGraderException:
+        app.exit(1)
+
+
+def _export(app: ExportApp, exporter: ExportPlugin) -> None:
+    here = Path.cwd()
+    with open_gradebook(app.coursedir) as book:
+        unscored, partial = list[Row](), list[Row]()
+        for row, submission in _submissions(app, book):
+            if submission is None or _has_no_score(app.coursedir, submission):
+                unscored.append(row)
+            elif submission.needs_manual_grade:
+                partial.append(row)
+        if unscored and type(exporter) is not CsvExportPlugin:
+            raise UsageError(
+                f"{type(exporter).__name__} would give 0 to work that has no score: "
+                f"{_listed(unscored)}. Autograde or mark it first"
+            )
+        with contextlib.chdir(here):
+            exporter.export(book)
+    if unscored:
+        _empty_scores(Path(exporter.to or "grades.csv"), set(unscored))
+        app.log.warning("No score yet, so their cells are left empty: %s", _listed(unscored))
+    if partial:
+        app.log.warning("Not final, as a marker has yet to look at a part: %s", _listed(partial))
+
+
+def _submissions(
+    app: ExportApp, book: Gradebook
+) -> Iterator[tuple[Row, SubmittedAssignment | None]]:
+    """All that was handed in for the rows to export, whether or not the gradebook has it."""
+    names, students = (
+        {*map(str, f)} for f in (app.plugin_inst.assignment, app.plugin_inst.student)
+    )
+    for assignment in book.assignments:
+        name = assignment.name
+        if name in Pcakit(parent=app).assignments and (not names or name in names):
+            known = {submission.student_id: submission for submission in assignment.submissions}
+            for student in sorted({*known, *students_at(app.coursedir, "submitted", name)}):
+                if not students or student in students:
+                    yield (name, student), known.get(student)
+
+
+def _has_no_score(where: CourseDirectory, submission: SubmittedAssignment) -> bool:
+    """An unmarked written answer alone leaves the points so far, unless those are 0."""
+    grades = [grade for notebook in submission.notebooks for grade in notebook.grades]
+    unmarked = [grade.name for grade in grades if is_unmarked(grade)]
+    if submission.score:
+        return not all(name.startswith(WRITTEN) for name in unmarked)
+    name = submission.name
+    autograded = folder_of(where, "autograded", name, submission.student_id) / f"{name}.ipynb"
+    by_kernel = autograded.exists() and not recall(autograded)  # then every test cell raised
+    return bool(unmarked or not grades) or (
+        by_kernel and all(g.manual_score is None for g in grades)
+    )
+
+
+def _empty_scores(path: Path, unscored: set[Row]) -> None:
+    """nbgrader quotes nothing, so a name may hold commas: the scores are counted from the end."""
+    lines = []
+    for line in path.read_text().split("\n"):
+        cells = line.split(",")
+        if len(cells) > 4 and (cells[0], cells[3]) in unscored:
+            cells[-4:-1] = ["", "", ""]  # raw_score, late_submission_penalty, score
+        lines.append(",".join(cells))
+    path.write_text("\n".join(lines))
+
+
+def _listed(rows: list[Row]) -> str:
+    more = f" and {len(rows) - 20} more" if len(rows) > 20 else ""
+    return ", ".join(f"{student} ({name})" for name, student in rows[:20]) + more
