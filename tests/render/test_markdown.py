@@ -85,4 +85,5 @@ def test_hostile_sizes_are_bounded(text):
 def test_what_is_left_out_is_said():
     assert "Cut off" in render_markdown("a" * (MAX_CHARACTERS + 1))
     assert "too large" in render_markdown(f"![a]({PNG}{'A' * MAX_PICTURE_CHARACTERS})")
+    assert "cannot be shown" in render_markdown("<img src=a.png alt='>'>")
     assert "<code>x^</code>" in render_markdown("$x^$")

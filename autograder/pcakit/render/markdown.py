@@ -27,6 +27,7 @@ MARKDOWN_CSS = """\
 """
 
 _EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=]+")
+_EMPTY_PICTURE = re.compile(r'<img(?![^>]* src=")[^>]*>')
 _MACRO = re.compile(r"\\(?:def|(?:re)?new[a-z]+|Declare)")  # these can expand without end
 _TAGS = (
     "a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img kbd li mark ol "
@@ -62,7 +63,7 @@ def render_markdown(text: str, *, pictures: Mapping[str, str] | None = None) -> 
     def allowed(tag: str, attribute: str, value: str) -> str | None:
         nonlocal room
         if attribute != "src":
-            return value
+            return value.replace("<", "%3C").replace(">", "%3E")  # so these only bound tags
         room -= len(addresses.get(value, ""))
         return addresses.get(value) if room >= 0 else None
 
@@ -74,6 +75,7 @@ def render_markdown(text: str, *, pictures: Mapping[str, str] | None = None) -> 
         attribute_filter=allowed,
         url_schemes={"http", "https", "mailto"},
     )
+    body = _EMPTY_PICTURE.sub("<em>[A picture that cannot be shown here]</em>", body)
     if room < 0:
         ending += "<p><em>Some pictures are too large to show here.</em></p>"
     return f'<div class="markdown">{printable(body)}{ending}</div>'
