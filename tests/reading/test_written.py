@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 import pytest
 
-from pcakit.model.settings import Limits
+from pcakit.model.course import Course
+from pcakit.model.settings import Assignment, Config, Exercise, Limits
 from pcakit.reading.lesson import WRITTEN_STUB, Lesson, fingerprints
 from pcakit.reading.written import WrittenWork, read_written
 
@@ -137,3 +138,9 @@ def test_the_digest_follows_the_writing_and_not_the_code(read):
     recoded = answered()
     recoded["cells"][1]["source"] = "def double(x):\n    return x + x"
     assert read(recoded).digest == read(answered()).digest != read(answered("No idea.")).digest
+
+
+def test_a_course_that_is_not_built_still_shows_the_answer(tmp_path):
+    course = Course(tmp_path, Config({"hw": Assignment({"double": Exercise(1)}, written_points=1)}))
+    files = {"hw.ipynb": json.dumps(answered()).encode()}
+    assert read_written(files, Lesson.of(course, "hw"), Limits()).answers == {"written-1": ANSWER}

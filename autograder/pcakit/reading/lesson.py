@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from pcakit.model.course import Course
-from pcakit.model.errors import UsageError
 from pcakit.reading.cells import Cell
 
 WRITTEN = "written-"  # before a number, in the name of a written answer and the id of its cell
@@ -74,9 +73,9 @@ class Lesson:
         try:
             return cls(json.loads(notebook.read_bytes()), script.read_text(encoding="utf-8"))
         except (OSError, ValueError):
-            if course.assignment(assignment).written_points:
-                raise UsageError(f"{notebook} is missing or damaged; run `pcakit build`") from None
-            return cls({"cells": []})
+            # With no lesson to compare, an answer is known by its cell's id, or else is everything.
+            bare = {"cell_type": "markdown", "id": f"{WRITTEN}1", "source": WRITTEN_STUB}
+            return cls({"cells": [bare] if course.assignment(assignment).written_points else []})
 
     def without_our_lines(self, text: str) -> str:
         kept = (line for line in text.split("\n") if line.strip() not in self.lines)

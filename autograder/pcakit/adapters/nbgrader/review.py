@@ -89,7 +89,7 @@ def _summary(submission: Submission, result: SubmissionResult, notes: list[str])
         lines = [f"The marks are for {', '.join(result.files)}."]
         if rest := sorted({*submission.files, *submission.unread} - {*result.files}):
             lines.append(f"Also handed in: {', '.join(rest[:20])}.")
-    lines += [*notes, *dict.fromkeys([*result.doubts, *result.notes])]
+    lines += [*notes, *result.notes]
     cell = _html("".join(map(_plain, lines)))
     cell["source"] = f"<h3>{heading}</h3>\n\n<style>\n{MARKDOWN_CSS}</style>\n\n{cell['source']}"
     return cell
