@@ -69,13 +69,25 @@ MARKS = floats([[9, 4, 6, 1], [2, 8, 3, 4], [5, 1, 1, 2], [1, 3, 9, 3], [7, 9, 4
 MARKS_CENTRED = floats(
     [[4, -1, 1, -3], [-3, 4, -2, 0], [0, -4, -4, -2], [-4, -2, 5, -1], [2, 5, 0, 4], [1, -2, 0, 2]]
 )
+# Three components explain 94% and four 98%, so a wrong default threshold shows.
+RATINGS = floats(
+    [
+        [1, 1, 3, 7, 7],
+        [4, 1, 2, 6, 2],
+        [1, 3, 4, 9, 3],
+        [3, 2, 7, 3, 5],
+        [2, 8, 4, 9, 5],
+        [8, 6, 9, 8, 1],
+        [1, 6, 4, 7, 8],
+    ]
+)
 
 EXAMPLES = {
     "standardize": [
         Example(TALL),
         Example(SQUARE),
         Example(WIDE),
-        Example(TALL.astype("int64") - 3, reveals="integer-input"),
+        Example(SQUARE.astype("int64") - 3, reveals="integer-input"),
         Example(floats([[1, 5, 2], [2, 5, 9], [3, 5, 4], [6, 5, 5]]), reveals="constant-column"),
         Example(np.c_[MARKS[:, 0], np.tile(CONSTANTS, (6, 1))], reveals="constant-column"),
         Example(TALL[:, :1], role="edge"),
@@ -135,7 +147,7 @@ EXAMPLES = {
         Example(TALL, 0.9),
         Example(MARKS, 0.3),
         Example(SURVEY, 0.999),
-        Example(SURVEY * [0.01, 1, 1e5, 1, 1], role="edge"),
+        Example(RATINGS * [0.01, 1, 1e5, 1, 1], role="edge"),
     ],
 }
 

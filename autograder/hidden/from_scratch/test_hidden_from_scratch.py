@@ -8,6 +8,7 @@ import functools
 
 import numpy as np
 import pytest
+from scipy.stats import random_correlation
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
 
@@ -22,6 +23,9 @@ from pcakit.compare import (
 )
 from public.data import centred_data, matrix_with, raw_data, rotation, shuffle, spectrum
 from public.from_scratch.fingerprints import assert_eigenpairs, sorted_pairs
+
+# Far enough apart for each component to be defined up to sign. Three reach 0.92, four 0.985.
+SHARES = np.array([0.5, 0.27, 0.15, 0.065, 0.015])
 
 
 @functools.cache
@@ -63,18 +67,16 @@ def random_ratios(rng, size):
 
 def threshold_for(rng, ratios, count):
     """A threshold that takes `count` components, well clear of either boundary."""
-    return float(ratios[:count].sum() - rng.uniform(0.2, 0.8) * ratios[count - 1])
+    return float(ratios[:count].sum() - rng.uniform(0.6, 0.8) * ratios[count - 1])
 
 
-def separated_data(rng, samples, features):
-    """Raw data whose components are distinct, so that each is defined up to its sign."""
-    while True:
-        X = raw_data(rng, samples, features)
-        values = np.linalg.eigvalsh(np.corrcoef(X.T))[::-1]
-        ratios = values / features
-        clear_of_the_default = np.abs(ratios.cumsum() - 0.95).min() > 0.006
-        if (values[1:] < 0.8 * values[:-1]).all() and clear_of_the_default and ratios[-1] > 0.004:
-            return X, ratios
+def data_with_shares(rng, samples):
+    """Raw data whose standardized components have the variance ratios in SHARES."""
+    noise = rng.normal(size=(samples, len(SHARES)))
+    uncorrelated = np.linalg.qr(noise - noise.mean(axis=0))[0] * np.sqrt(samples)
+    correlations = random_correlation.rvs(SHARES * len(SHARES), random_state=rng, tol=1e-9)
+    Z = uncorrelated @ np.linalg.cholesky(correlations).T
+    return Z * rng.uniform(0.5, 3, len(SHARES)) + rng.uniform(-20, 20, len(SHARES))
 
 
 @pytest.mark.exercise("standardize")
@@ -317,15 +319,15 @@ def test_pca_iris(student, rng):
 @pytest.mark.exercise("pca")
 def test_pca_agrees_with_scikit_learn(student, reference, rng):
     """Matches scikit-learn on other data, for the threshold given."""
-    X, ratios = separated_data(rng, rng.integers(30, 80), 5)
-    threshold = threshold_for(rng, ratios, 4)
+    X = data_with_shares(rng, rng.integers(30, 80))
+    threshold = threshold_for(rng, SHARES, 5)
     assert_close_up_to_sign(student.pca(X, threshold), PCA(threshold).fit_transform(scale(X)))
-    threshold = threshold_for(rng, ratios, 1)
+    threshold = threshold_for(rng, SHARES, 1)
     assert_close_up_to_sign(student.pca(X, threshold), reference.pca(X, threshold))
 
 
 @pytest.mark.exercise("pca")
 def test_pca_default_in_any_units(student, reference, rng):
     """Uses 0.95 when no threshold is given, whatever the columns' units."""
-    X = separated_data(rng, rng.integers(12, 30), 5)[0] * rng.permutation([0.1, 1, 1, 100, 1e4])
+    X = data_with_shares(rng, rng.integers(12, 30)) * rng.permutation([0.1, 1, 1, 100, 1e4])
     assert_close_up_to_sign(student.pca(X), reference.pca(X))

@@ -33,7 +33,7 @@ AGAINST_FIXED_STARTS = [
 
 
 def with_eigenvalues(axes, eigenvalues):
-    return (floats(axes) * eigenvalues @ floats(axes).T).round(9)
+    return (axes * eigenvalues @ axes.T).round(9)
 
 
 EXAMPLES = {
@@ -43,14 +43,14 @@ EXAMPLES = {
         Example(MARKS, 1),
         Example(MARKS, 4),
         Example(WIDE, 2, reveals="wide-data"),
-        Example(TALL.astype("int64"), 2, reveals="integer-input"),
+        Example(MARKS.astype("int64"), 2, reveals="integer-input"),
         Example(floats([[1, 5, 2], [2, 5, 9], [3, 5, 4], [6, 5, 5]]), 3, role="edge"),
         Example(TALL / 1e6, 2, role="edge"),
         Example(TALL * 1e5, 2, role="edge"),
     ],
     "top_eigenpairs": [
         Example(COVARIANCE_5, 3),
-        Example(with_eigenvalues([[0.6, 0.8], [0.8, -0.6]], [0.144, 0.1]), 2, role="edge"),
+        Example(with_eigenvalues(AXES_3, [0.207, 0.144, 0.1]), 3, role="edge"),
         Example(with_eigenvalues(AXES_3, [999, 690, 0]), 1, role="edge"),
         *(Example(C, 1, reveals="fixed-start") for C in AGAINST_FIXED_STARTS),
     ],

@@ -144,7 +144,7 @@ def test_power_later_vectors(student, rng):
 @pytest.mark.exercise("top_eigenpairs")
 def test_power_small_values(student, rng):
     """Finds every pair of a matrix whose eigenvalues are small."""
-    assert_iterates(student, matrix_with(rng, np.array([0.16, 0.104])), 2)
+    assert_iterates(student, matrix_with(rng, np.array([0.25, 0.16, 0.104])), 3)
 
 
 @pytest.mark.exercise("top_eigenpairs")
@@ -191,7 +191,7 @@ def test_estimator_fraction(student, rng):
     X = distinct_components(rng, 20, 4)
     for count in (1, 4):
         fraction = fraction_for(rng, X, count)
-        assert_like_scikit_learn(student, using.fit, fraction, X, only=["components_"])
+        assert_like_scikit_learn(student, using.fit, fraction, X, only=["n_components_"])
 
 
 @pytest.mark.exercise("PCA")

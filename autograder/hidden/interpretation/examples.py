@@ -65,7 +65,7 @@ EXAMPLES = {
         Example(floats([12, 10, 7, 4.5, 2.2, 2, 1.9])),
         Example(floats([9, 8.5, 8, 3, 2.7, 2.6])),
         Example(floats([8, 7.8, 7.5, 4, 2, 1.2, 1]), reveals="absolute-difference"),
-        Example(floats([10, 8.5, 6, 3.25, 0]), role="edge"),
+        Example(floats([1000, 850, 600, 325, 0]), role="edge"),
         Example(floats([5, 2, 1]), role="edge"),
         Example(floats([9, 7, 5.2, 3, 2.9]), role="edge"),
         Example(floats([10, 6, 2.5, 2, 1.8]) / 1e5, role="edge"),

@@ -120,6 +120,16 @@ def legend_repeats(scores, labels, ratios, ax):
     ax.legend([*ax.lines] * 2, [line.get_label() for line in ax.lines] * 2)
 
 
+@mistake("plot_scores", "absent-classes")
+def absent_classes(scores, labels, ratios, ax):
+    """Your legend lists classes that have no samples.
+
+    A reader would search the plot for them. Loop over the labels that occur, which `np.unique`
+    finds, and not over every number that a label could be.
+    """
+    dots(scores, labels, ratios, ax, kinds=range(10))
+
+
 @mistake("plot_scores", "no-share")
 def no_share(scores, labels, ratios, ax):
     """An axis label does not say how much of the variance its component explains.

@@ -102,7 +102,7 @@ def test_elbow_is_the_largest_second_difference(student, rng):
     """Follows the second difference, sign included, where the curve bends more than once."""
     level = rng.integers(2, 6)
     cliff = np.r_[np.full(level, 0.2), 6, 4.5, 1.8, 1.2, 0.1]  # which eases in two steps
-    ever_steeper = np.cumsum(np.r_[np.ones(level), 0.1, 1, 1])
+    ever_steeper = 100 * np.cumsum(np.r_[np.ones(level), 0.1, 1, 1])
     for drops, before in [(cliff, level + 2), (ever_steeper, level)]:
         values = np.r_[np.cumsum(drops[::-1])[::-1], 0] + rng.uniform(0.1, 1)
         assert_equal_count(student.elbow_rule(values), before)

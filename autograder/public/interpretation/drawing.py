@@ -195,7 +195,7 @@ def _curves(ax):
     """Each run of points, with whether a line joins them and, if they are marked, their looks."""
     for line in _shown(ax.lines):
         points = line.get_xydata()
-        if isinstance(line, mpl.lines.AxLine):
+        if line.get_transform() is not ax.transData:  # as from `axhline` or `axline`
             points = ax.transData.inverted().transform(line.get_transform().transform(points))
         joined = line.get_linestyle() != "None" and line.get_linewidth() > 0
         marked = str(line.get_marker()).strip().lower() not in ("none", "")

@@ -6,6 +6,7 @@ import numpy as np
 
 RIGHT = "right"
 SLACK = 0.0051  # of the whole variance: a figure rounded to whole percent still looks the same
+LEAST_SPAN = 0.25  # of the plot's width, for the threshold line: there may be only two bars
 UNITS = (1, 100)
 Found = namedtuple("Found", "scale unit places")
 
@@ -52,7 +53,7 @@ def _find_line(scales, heights, up):
     """A curve that visits these heights and no others, but for 0. A staircase repeats them."""
     for number, scale in enumerate(scales):
         for curve in scale["curves"]:
-            if not curve["joined"] and not len(curve["looks"]):
+            if not curve["joined"]:
                 continue
             places, levels = curve["points"][:, 1 - up], curve["points"][:, up]
             for unit in UNITS:
@@ -72,7 +73,7 @@ def _judge_line(scales, bars, line, ratios, up):
     if not line:
         if _find_line(scales, ratios, up):
             return "the line shows the single ratios"
-        curves = [curve["points"] for scale in scales for curve in scale["curves"]]
+        curves = [c["points"] for scale in scales for c in scale["curves"] if c["joined"]]
         sloping = any(len(points) > 1 and np.ptp(points, axis=0).min() > 1e-9 for points in curves)
         return "the line has other heights" if sloping else "there is no such line"
     if bars and bars.scale == line.scale and bars.unit != line.unit:
@@ -90,12 +91,13 @@ def _judge_threshold(scales, series, threshold, up):
     for number, scale in enumerate(scales):
         units = [found.unit for found in series if found and found.scale == number][:1] or UNITS
         for points in (curve["points"] for curve in scale["curves"] if curve["joined"]):
-            level = points[0, up]
-            if np.ptp(points[:, up]) > 1e-9 or not np.ptp(points[:, 1 - up]) or not level:
+            level, width = points[0, up], np.ptp(scale["limits"][1 - up])
+            runs_across = np.ptp(points[:, 1 - up]) >= LEAST_SPAN * width
+            if np.ptp(points[:, up]) > 1e-9 or not runs_across or abs(level) < 1e-9:
                 continue
             fitting = [unit for unit in UNITS if abs(level / unit - threshold) <= SLACK]
             if fitting and fitting[0] in units:
-                if level <= scale["limits"][up, 1]:
+                if level <= scale["limits"][up, 1] + 1e-9:
                     return RIGHT
                 verdict = "it is out of view"
             elif fitting:
