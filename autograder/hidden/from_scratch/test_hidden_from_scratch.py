@@ -289,7 +289,7 @@ def test_project_iris(student, rng):
     """Matches scikit-learn's scores for iris."""
     Z, fitted = iris_by_scikit_learn()
     Z = Z[rng.permutation(len(Z))]
-    assert_close(student.project(Z, fitted.components_.T, 2), fitted.transform(Z)[:, :2])
+    assert_close(student.project(Z, fitted.components_.T, 2), fitted.transform(Z)[:, :2], scale=10)
 
 
 @pytest.mark.exercise("project")

@@ -30,11 +30,9 @@ AGAINST_FIXED_STARTS = [
     floats([[4.125, 0, 0, 0], [0, 4, -2, 0], [0, -2, 4, 0], [0, 0, 0, 1]]),
     floats([[4, -2], [-2, 1]]),
 ]
-
-
-def with_eigenvalues(axes, eigenvalues):
-    return (axes * eigenvalues @ axes.T).round(9)
-
+# The extremes that the docstring allows.
+SMALL_AND_CLOSE = (AXES_3 * [0.207, 0.144, 0.1] @ AXES_3.T).round(9)
+LARGE_AND_CLOSE = (AXES_3 * [999, 690, 0] @ AXES_3.T).round(9)
 
 EXAMPLES = {
     "pca_svd": [
@@ -50,8 +48,8 @@ EXAMPLES = {
     ],
     "top_eigenpairs": [
         Example(COVARIANCE_5, 3),
-        Example(with_eigenvalues(AXES_3, [0.207, 0.144, 0.1]), 3, role="edge"),
-        Example(with_eigenvalues(AXES_3, [999, 690, 0]), 1, role="edge"),
+        Example(SMALL_AND_CLOSE, 3, role="edge"),
+        Example(LARGE_AND_CLOSE, 1, role="edge"),
         *(Example(C, 1, reveals="fixed-start") for C in AGAINST_FIXED_STARTS),
     ],
     "PCA": [

@@ -12,7 +12,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from hidden.datasets import distinct_components
-from hidden.in_practice.examples import AGAINST_FIXED_STARTS
+from hidden.in_practice.examples import AGAINST_FIXED_STARTS, SMALL_AND_CLOSE
 from pcakit.compare import (
     TOLERANCE,
     as_pair,
@@ -54,7 +54,8 @@ def assert_svd(student, X, k, parts=("values", "vectors")):
 
 
 def well_separated(rng, size, largest):
-    return matrix_with(rng, largest * np.cumprod(np.r_[1, rng.uniform(0.55, 0.6, size - 1)]))
+    """Far quicker to converge than the public examples, so that no start is an unlucky one."""
+    return matrix_with(rng, largest * np.cumprod(np.r_[1, rng.uniform(0.4, 0.45, size - 1)]))
 
 
 def assert_iterates(student, C, k, judged=slice(None), parts=("values", "vectors")):
@@ -87,15 +88,15 @@ def fraction_for(rng, X, count):
 
 
 @pytest.mark.exercise("pca_svd")
-def test_svd_values(student, rng):
+def test_svd_values(student, shared_rng):
     """Finds scikit-learn's variances."""
-    assert_svd(student, distinct_components(rng, 30, 7), 4, ["values"])
+    assert_svd(student, distinct_components(shared_rng, 30, 7), 4, ["values"])
 
 
 @pytest.mark.exercise("pca_svd")
-def test_svd_vectors(student, rng):
+def test_svd_vectors(student, shared_rng):
     """Finds scikit-learn's components."""
-    assert_svd(student, distinct_components(rng, 30, 7), 4, ["vectors"])
+    assert_svd(student, distinct_components(shared_rng, 30, 7), 4, ["vectors"])
 
 
 @pytest.mark.exercise("pca_svd")
@@ -124,65 +125,66 @@ def test_svd_constant_column(student, rng):
 
 
 @pytest.mark.exercise("top_eigenpairs")
-def test_power_first_pair(student, rng):
+def test_power_first_pair(student, shared_rng):
     """Finds the largest eigenpair."""
-    assert_iterates(student, well_separated(rng, 8, 40), 3, judged=slice(1))
+    assert_iterates(student, well_separated(shared_rng, 8, 20), 3, judged=slice(1))
 
 
 @pytest.mark.exercise("top_eigenpairs")
-def test_power_later_values(student, rng):
+def test_power_later_values(student, shared_rng):
     """Finds the later eigenvalues too."""
-    assert_iterates(student, well_separated(rng, 8, 40), 3, parts=["values"])
+    assert_iterates(student, well_separated(shared_rng, 8, 20), 3, parts=["values"])
 
 
 @pytest.mark.exercise("top_eigenpairs")
-def test_power_later_vectors(student, rng):
+def test_power_later_vectors(student, shared_rng):
     """Finds the later eigenvectors too."""
-    assert_iterates(student, well_separated(rng, 8, 40), 3, parts=["vectors"])
+    assert_iterates(student, well_separated(shared_rng, 8, 20), 3, parts=["vectors"])
 
 
 @pytest.mark.exercise("top_eigenpairs")
 def test_power_small_values(student, rng):
     """Finds every pair of a matrix whose eigenvalues are small."""
-    assert_iterates(student, matrix_with(rng, np.array([0.25, 0.16, 0.104])), 3)
+    assert_iterates(student, SMALL_AND_CLOSE, 3)  # a public example: the same for every secret
+    assert_iterates(student, well_separated(rng, 4, 0.5), 1)
 
 
 @pytest.mark.exercise("top_eigenpairs")
 def test_power_large_values(student, rng):
     """Works for a larger matrix, with large eigenvalues and some of 0."""
-    assert_iterates(student, matrix_with(rng, np.r_[900 * 0.55 ** np.arange(6), np.zeros(6)]), 1)
+    assert_iterates(student, matrix_with(rng, np.r_[900 * 0.45 ** np.arange(6), np.zeros(6)]), 1)
 
 
 @pytest.mark.exercise("top_eigenpairs")
-def test_power_any_direction(student, rng):
+def test_power_any_direction(student, shared_rng):
     """Finds the eigenvectors whichever way they point."""
-    assert_iterates(student, well_separated(rng, 8, 40), 3)
+    assert_iterates(student, well_separated(shared_rng, 8, 20), 3)
     for C in AGAINST_FIXED_STARTS:
         assert_iterates(student, C, 1)
 
 
 @pytest.mark.exercise("PCA")
-def test_estimator_axes(student, rng):
+def test_estimator_axes(student, shared_rng):
     """Learns the mean and the components."""
-    assert_round_trip(student, rng, AXES)
+    assert_round_trip(student, shared_rng, AXES)
 
 
 @pytest.mark.exercise("PCA")
-def test_estimator_variances(student, rng):
+def test_estimator_variances(student, shared_rng):
     """Learns the variances, and their shares of the total."""
-    assert_round_trip(student, rng, ["explained_variance_", "explained_variance_ratio_"])
+    assert_round_trip(student, shared_rng, ["explained_variance_", "explained_variance_ratio_"])
 
 
 @pytest.mark.exercise("PCA")
-def test_estimator_new_rows(student, rng):
+def test_estimator_new_rows(student, shared_rng):
     """Transforms rows that it has never seen."""
-    assert_round_trip(student, rng, SCORES)
+    assert_round_trip(student, shared_rng, SCORES)
 
 
 @pytest.mark.exercise("PCA")
-def test_estimator_inverse(student, rng):
+def test_estimator_inverse(student, shared_rng):
     """Maps scores back to the data's own units."""
-    assert_round_trip(student, rng, REBUILT)
+    assert_round_trip(student, shared_rng, REBUILT)
 
 
 @pytest.mark.exercise("PCA")

@@ -61,12 +61,12 @@ def unfilled_names(vectors, feature_names, k, *, form):
     return pd.DataFrame(vectors.T[:k], [form] * k, feature_names)
 
 
-@mistake("loadings_table", "transposed-table")
+@mistake("loadings_table", "transposed-table", convention=True)
 def transposed_table(vectors, feature_names, k):
     """Your table has a row for each feature and a column for each component.
 
-    The numbers are right, but this exercise wants it the other way round: the rows are PC1, PC2
-    and so on. Look at which names are your index, and which are your columns.
+    R prints loadings that way, so it keeps most of its marks. This exercise wants the rows to be
+    PC1, PC2 and so on. Look at which names are your index, and which are your columns.
     """
     return table(vectors.T[:k], feature_names).T
 
@@ -137,12 +137,12 @@ def signs_dropped(vectors, feature_names, k, *, change):
     return table(change(vectors.T[:k]), feature_names)
 
 
-@mistake("loadings_table", "rounded", digits=[2, 3, 4])
+@mistake("loadings_table", "rounded", convention=True, digits=[2, 3, 4])
 def rounded(vectors, feature_names, k, *, digits):
     """Your entries are rounded.
 
-    Whoever computes with the table needs all the digits. Return it as it is, and round only
-    when you show it.
+    That suits a table that is only read, so it keeps most of its marks. Whoever computes with it
+    needs all the digits: return it as it is, and round only when you show it.
     """
     return table(vectors.T[:k].round(digits), feature_names)
 

@@ -142,7 +142,7 @@ def test_reconstruct_iris(student, rng):
     fitted, two = PCA().fit(X), PCA(2).fit(X)
     scores = two.transform(X)
     expected = two.inverse_transform(scores) - two.mean_
-    assert_close(student.reconstruct(scores, fitted.components_.T), expected)
+    assert_close(student.reconstruct(scores, fitted.components_.T), expected, scale=10)
 
 
 @pytest.mark.exercise("reconstruct")

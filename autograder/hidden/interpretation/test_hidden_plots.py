@@ -30,81 +30,81 @@ def some_scores(rng):
 
 
 def assert_parts(student, driver, args, *parts):
-    found = READERS[driver](student.run(driver, *args), *args)
+    found = READERS[driver](student.run_partly(driver, *args), *args)
     for part in parts:
         require(found[part] == RIGHT, f"is not right in {part}: {found[part]}")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_bars(student, rng):
+def test_scree_bars(student, shared_rng):
     """Draws a bar for each ratio."""
-    assert_parts(student, scree, some_ratios(rng), "the bars")
+    assert_parts(student, scree, some_ratios(shared_rng), "the bars")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_running_total(student, rng):
+def test_scree_running_total(student, shared_rng):
     """Draws the running total over the bars."""
-    assert_parts(student, scree, some_ratios(rng), "the running total")
+    assert_parts(student, scree, some_ratios(shared_rng), "the running total")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_threshold(student, rng):
+def test_scree_threshold(student, shared_rng):
     """Draws a line at the threshold."""
-    assert_parts(student, scree, some_ratios(rng), "the threshold line")
+    assert_parts(student, scree, some_ratios(shared_rng), "the threshold line")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_labels(student, rng):
+def test_scree_labels(student, shared_rng):
     """Labels both axes."""
-    assert_parts(student, scree, some_ratios(rng), "the axis labels")
+    assert_parts(student, scree, some_ratios(shared_rng), "the axis labels")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_in_view(student, rng):
+def test_scree_in_view(student, shared_rng):
     """Keeps its bars, and the line over them, in view."""
-    assert_parts(student, scree, some_ratios(rng), "the bars", "the axis limits")
+    assert_parts(student, scree, some_ratios(shared_rng), "the bars", "the axis limits")
 
 
 @pytest.mark.exercise("plot_scree")
-def test_scree_any_number(student, rng):
+def test_scree_any_number(student, shared_rng):
     """Draws the whole plot for two components, and for thirty."""
     parts = "the bars", "the running total", "the threshold line", "the axis limits"
-    for args in (some_ratios(rng), FEWEST_RATIOS, MOST_RATIOS):
+    for args in (some_ratios(shared_rng), FEWEST_RATIOS, MOST_RATIOS):
         assert_parts(student, scree, args, *parts)
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_points(student, rng):
+def test_scores_points(student, shared_rng):
     """Draws every sample at its first two scores."""
-    assert_parts(student, score_plot, some_scores(rng), "the points")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the points")
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_classes(student, rng):
+def test_scores_classes(student, shared_rng):
     """Gives each class a look of its own."""
-    assert_parts(student, score_plot, some_scores(rng), "the classes")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the classes")
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_legend(student, rng):
+def test_scores_legend(student, shared_rng):
     """Has a legend that names the classes rightly."""
-    assert_parts(student, score_plot, some_scores(rng), "the classes", "the legend")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the classes", "the legend")
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_axis_labels(student, rng):
+def test_scores_axis_labels(student, shared_rng):
     """Labels each axis with its component's share of the variance."""
-    assert_parts(student, score_plot, some_scores(rng), "the axis labels")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the axis labels")
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_in_view(student, rng):
+def test_scores_in_view(student, shared_rng):
     """Keeps every point in view."""
-    assert_parts(student, score_plot, some_scores(rng), "the points", "the axis limits")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the points", "the axis limits")
 
 
 @pytest.mark.exercise("plot_scores")
-def test_scores_any_classes(student, rng):
+def test_scores_any_classes(student, shared_rng):
     """Tells up to five classes apart, whatever their labels."""
-    for args in (some_scores(rng), OTHER_CLASSES):
+    for args in (some_scores(shared_rng), OTHER_CLASSES):
         assert_parts(student, score_plot, args, "the classes", "the legend")
