@@ -15,7 +15,7 @@ from pcakit.model.settings import Assignment
 
 GROUP_PREFIX = "group:"
 COLUMNS = ("student", "item", "points", "comment")
-_POINTS = re.compile(r"(\d*[.,]?\d+|\d+[.,])(?:\s*/\s*(\d+(?:[.,]\d+)?))?")
+_POINTS = re.compile(r"((?:\d*[.,]?\d+|\d+[.,])(?:[eE][+-]?\d+)?)(?:\s*/\s*(\d+(?:[.,]\d+)?))?")
 
 
 @dataclass(frozen=True)

@@ -146,7 +146,7 @@ def empty_marks_csv() -> bytes:
 
 def worksheet_csv(marks: list[Mark], points: float, openings: Mapping[str, str]) -> bytes:
     """A row for each written answer, in the form of marks.csv and in the order of its page."""
-    rows = (
+    rows: Iterable[list[str | float]] = (
         [m.student, WRITTEN, "", "", points, m.name, openings[m.student], m.seen.versions[WRITTEN]]
         for m in marks
     )

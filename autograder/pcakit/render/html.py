@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from pcakit.render.feedback import Feedback
 
 TEMPLATES = Path(__file__).parent / "templates"
+_DOCSTRING = re.compile("(&#34;){3}[^<]*?(&#34;){3}")  # once it is escaped
 
 
 def _prose(text: str) -> Markup:
@@ -25,13 +26,13 @@ def _prose(text: str) -> Markup:
 
 
 def _listing(exercise: ExerciseResult) -> Markup:
-    """The student's code, with the lines that findings point at marked."""
+    """The student's code, with the lines that findings point at marked, and docstrings faint."""
     faulty = {finding.source_line.strip() for finding in exercise.findings} - {""}
     lines = str(escape(exercise.code)).split("\n")
     for n, line in enumerate(exercise.code.split("\n") if faulty else ()):
         if line.strip() in faulty:
             lines[n] = f"<mark>{lines[n]}</mark>"
-    return Markup("\n".join(lines))
+    return Markup(_DOCSTRING.sub(r"<span>\g<0></span>", "\n".join(lines)))
 
 
 @functools.cache
