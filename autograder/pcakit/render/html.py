@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import jinja2
 from markupsafe import Markup, escape
 
-from pcakit.model.results import ExerciseResult
+from pcakit.model.results import Check, ExerciseResult
 from pcakit.model.text import printable
 from pcakit.render.status import has_details, look
 
@@ -35,6 +35,23 @@ def _listing(exercise: ExerciseResult) -> Markup:
     return Markup(_DOCSTRING.sub(r"<span>\g<0></span>", "\n".join(lines)))
 
 
+def _verdict_block(name: str, exercise: ExerciseResult) -> Markup:
+    if exercise.status == "passed" and not (exercise.findings or exercise.figure):
+        return _plain_pass(name, exercise.score, exercise.max_score, tuple(exercise.checks))
+    return _rendered(name, exercise)
+
+
+@functools.lru_cache(maxsize=256)
+def _plain_pass(name: str, score: float | None, most: float, checks: tuple[Check, ...]) -> Markup:
+    """Most of a class's verdicts are the same few, so each is rendered once."""
+    return _rendered(name, ExerciseResult("passed", score, most, checks=list(checks)))
+
+
+def _rendered(name: str, exercise: ExerciseResult) -> Markup:
+    template = environment().get_template("exercises.html")
+    return Markup(template.render(exercises={name: exercise}, scores=True))
+
+
 @functools.cache
 def environment() -> jinja2.Environment:
     templates = jinja2.Environment(
@@ -47,6 +64,7 @@ def environment() -> jinja2.Environment:
     )
     templates.filters.update(prose=_prose, listing=_listing, points="{:g}".format)
     templates.globals.update(look=look, has_details=has_details)
+    templates.globals.update(verdict_block=_verdict_block)
     return templates
 
 
