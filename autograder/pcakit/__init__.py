@@ -14,12 +14,12 @@ _AUTHORS_NAMES = {
         "Mismatch as_array as_pair assert_close assert_close_up_to_sign assert_equal "
         "assert_equal_count require same with_shape"
     ),
-    "pcakit.authoring.mistakes": "Example mistake",  # which students do not have
+    "pcakit.model.mistakes": "Example mistake",
 }
 
 
 def __getattr__(name: str) -> Any:
-    """Imports on first use: most commands need no NumPy, and students lack `pcakit.authoring`."""
+    """Imports late: most commands need no NumPy, and a confined worker has few modules."""
     for module, names in _AUTHORS_NAMES.items():
         if name in names.split():
             return getattr(importlib.import_module(module), name)

@@ -1,5 +1,6 @@
 import contextlib
 import shutil
+import sys
 
 import pytest
 
@@ -12,6 +13,8 @@ def run(capsys):
     """Runs a command in this process, which is quicker, and returns all that it printed."""
 
     def run(*args, cwd, status=0):
+        for name in [name for name in sys.modules if name.split(".")[0] in ("public", "hidden")]:
+            del sys.modules[name]  # the test may have edited a grader
         with contextlib.chdir(cwd):
             actual = main(list(map(str, args)))
         printed = "".join(capsys.readouterr())

@@ -19,7 +19,7 @@ def learner_engine() -> list[Path]:
     def is_for_staff(path: Path) -> bool:
         if path.parts[0] != "commands":
             return path.parts[0] in (*STAFF_LAYERS, "packaged_course")
-        used = _imports(ENGINE / path, "pcakit.commands")
+        used = imports_of(ENGINE / path, "pcakit.commands")
         return any(f"pcakit.{layer}." in f"{name}." for name in used for layer in STAFF_LAYERS)
 
     return [path for path in files_under(ENGINE, ".") if not is_for_staff(path)]
@@ -43,12 +43,12 @@ def public_graders(course: Course, assignments: Collection[str], recorded: str) 
         add(module)
     for path in files:  # which grows, as one helper may import another
         if path.suffix == ".py":
-            for module in _imports(course.root / path, ".".join(path.parts[1:-1])):
+            for module in imports_of(course.root / path, ".".join(path.parts[1:-1])):
                 add(module)
     return files
 
 
-def _imports(path: Path, package: str) -> Iterator[str]:
+def imports_of(path: Path, package: str) -> Iterator[str]:
     """The full name of everything that a file of `package` imports."""
     try:
         tree = ast.parse(path.read_bytes())

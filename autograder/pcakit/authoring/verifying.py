@@ -1,24 +1,56 @@
 """Proves an assignment's graders sound: right answers pass, and wrong ones fail by name."""
 
 import contextlib
-import inspect
 from collections.abc import Callable, Iterator
-from typing import Any
-
-import numpy as np
+from typing import Any, Literal
 
 from pcakit.authoring.building import stale_files
+from pcakit.authoring.completeness import Inventory, missing_files
 from pcakit.authoring.lessons import script_text
+from pcakit.authoring.non_answers import weak_tests
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.live import live_grader
 from pcakit.grading.run import ExerciseRun
 from pcakit.grading.submission import SubmissionGrader
-from pcakit.learner.hints import STEPS, load_hints
 from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
 from pcakit.model.mistakes import Mistake, load_mistakes
 from pcakit.model.results import ExerciseResult
 from pcakit.sandboxes.confinement import unavailable
 from pcakit.sandboxes.launching import open_sandbox
+
+Line = tuple[Literal["problem", "remark", "sound"], str]
+
+
+def verify(course: Course, assignment: str, seeds: range) -> Iterator[Line]:
+    """Each problem and remark as it is found, and then a summary if there was no problem."""
+    is_sound = True
+    try:
+        for line in _lines(course, assignment, seeds):
+            is_sound &= line[0] != "problem"
+            if is_sound or line[0] != "sound":
+                yield line
+    except UsageError as error:  # the other assignments can still be verified
+        yield "problem", str(error)
+
+
+def _lines(course: Course, assignment: str, seeds: range) -> Iterator[Line]:
+    if missing := list(missing_files(course, assignment)):
+        yield from (("problem", text) for text in missing)
+        return
+    for path in stale_files(course, assignment):
+        yield "problem", f"{path.relative_to(course.root)} is out of date: run pcakit build"
+    proof = Proof(course, assignment)
+    inventory = Inventory(proof.graders)
+    yield from (("problem", text) for text in inventory.problems())
+    yield from (("problem", text) for text in proof.problems(seeds))
+    yield from (("remark", text) for text in inventory.remarks())
+    ways = sum(len(mistake.variants) for mistake in proof.mistakes)
+    summary = (
+        f"stubs score 0, {len(proof.right_answers)} right answers pass, "
+        f"{len(proof.mistakes)} mistakes written {ways} ways are named; seeds: {len(seeds)}"
+    )
+    yield "sound", summary
 
 
 class Proof:
@@ -26,21 +58,15 @@ class Proof:
 
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
-        self.kit = AssignmentGraders(course, assignment, hidden=True)
+        self.graders = AssignmentGraders(course, assignment, hidden=True)
         self.mistakes = load_mistakes(course, assignment)
         others = sorted((course.hidden(assignment) / "right_answers").glob("*.py"))
         self.right_answers = [course.solution(assignment), *others]
 
     def problems(self, seeds: range) -> Iterator[str]:
-        for path in stale_files(self.course, self.assignment):
-            yield f"{path.relative_to(self.course.root)} is out of date: run pcakit build"
-        for name, steps in load_hints(self.course, self.assignment).items():
-            if name not in self.kit.settings.exercises or len(steps) != STEPS:
-                yield f"hints.toml: {name} must be an exercise, with {STEPS} hints"
-        yield from self._stray_graders()
         sandbox = open_sandbox(self.course, confined=not unavailable())
         with contextlib.closing(sandbox):
-            grader = SubmissionGrader(self.kit, sandbox)
+            grader = SubmissionGrader(self.graders, sandbox)
             yield from self._stubs(grader)
             for seed in seeds:
                 yield from self._right_answers(grader, str(seed))
@@ -49,11 +75,6 @@ class Proof:
                     # A name comes from public examples alone, so no later seed can change it.
                     in_full = seed == seeds[0] or mistake.convention
                     yield from self._mistake(mistake, str(seed), in_full=in_full)
-
-    def _stray_graders(self) -> Iterator[str]:
-        for folder in (self.course.public(self.assignment), self.course.hidden(self.assignment)):
-            for path in sorted(folder.parent.glob("test_*.py")):
-                yield f"{folder.parent.name}/{path.name} never runs outside an assignment's folder"
 
     def _stubs(self, grader: SubmissionGrader) -> Iterator[str]:
         stubs = script_text(self.course, self.assignment).encode()
@@ -76,23 +97,14 @@ class Proof:
 
     def _grader_error(self, name: str, seed: str) -> str | None:
         """The details that feedback withholds, when the solution itself fails a test."""
-        run = ExerciseRun(self.kit.suite, self.kit.solution(name), seed)
+        run = ExerciseRun(self.graders.suite, self.graders.solution(name), seed)
         failures = ((test, error) for test in run.tests if (error := run.run(test)))
         return next((f"{test.item.nodeid} raised {error!r}" for test, error in failures), None)
 
     def _non_answers(self, seed: str) -> Iterator[str]:
-        for name in self.kit.settings.exercises:
-            solution = getattr(self.kit.reference, name)
-            for kind, answer in _non_answers(solution).items():
-                result = self._mark(name, answer, seed)
-                # An exercise that draws has no result to turn into zeros.
-                if result.credit and not (kind == "zeros" and self._only_driven(name)):
-                    titles = [check.title for check in result.checks if check.passed]
-                    yield f"{name} earns marks for returning {kind} (seed {seed}): {titles}"
-
-    def _only_driven(self, name: str) -> bool:
-        examples = self.kit.recorded[name].examples
-        return bool(examples) and all(example.driver for example in examples)
+        for name in self.graders.settings.exercises:
+            for kind, titles in weak_tests(self.graders, name, seed):
+                yield f"{name} earns marks for returning {kind} (seed {seed}): {titles}"
 
     def _mistake(self, mistake: Mistake, seed: str, *, in_full: bool) -> Iterator[str]:
         for number, variant in enumerate(mistake.variants, 1):
@@ -111,22 +123,9 @@ class Proof:
                 yield f"{label} is a convention, but does not keep most of its marks"
 
     def _fails_a_hidden_test(self, name: str, answer: Callable[..., Any], seed: str) -> bool:
-        attempt = ExerciseRun(self.kit.suite, self.kit.trusted(name, answer), seed)
+        attempt = ExerciseRun(self.graders.suite, self.graders.trusted(name, answer), seed)
         errors = (attempt.run(test) for test in attempt.tests if test.hidden)
         return isinstance(next(filter(None, errors), None), AssertionError)
 
     def _mark(self, name: str, answer: Callable[..., Any], seed: str) -> ExerciseResult:
-        return live_grader(self.kit, {name: answer}, seed).result(name)
-
-
-def _non_answers(solution: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
-    def zeros_like(value: Any) -> Any:
-        return tuple(map(zeros_like, value)) if isinstance(value, tuple) else np.zeros_like(value)
-
-    answers: dict[str, Callable[..., Any]] = {
-        "nothing": lambda *args, **kwargs: None,
-        "its first argument": lambda *args, **kwargs: args[0],
-        "its arguments": lambda *args, **kwargs: args,
-        "zeros": lambda *args, **kwargs: zeros_like(solution(*args, **kwargs)),
-    }
-    return {} if inspect.isclass(solution) else answers
+        return live_grader(self.graders, {name: answer}, seed).result(name)

@@ -11,7 +11,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from pcakit.authoring.verifying import Proof
+    from pcakit.authoring.verifying import verify
     from pcakit.model.course import find_course
     from pcakit.model.errors import UsageError
     from pcakit.model.text import one_line
@@ -19,16 +19,11 @@ def run(args: Namespace) -> int:
     if args.seeds < 1:
         raise UsageError("--seeds must be 1 or more")
     course = find_course(args.course)
-    problems = 0
+    if args.assignment:
+        course.assignment(args.assignment)
+    signs, failed = {"problem": "✗", "remark": "·", "sound": "✓"}, False
     for name in [args.assignment] if args.assignment else course.config.assignments:
-        proof, before = Proof(course, name), problems
-        for problem in proof.problems(range(args.seeds)):
-            problems += 1
-            print(f"✗ {name}: {one_line(problem)}", flush=True)
-        if problems == before:
-            ways = sum(len(mistake.variants) for mistake in proof.mistakes)
-            print(
-                f"✓ {name}: stubs score 0, {len(proof.right_answers)} right answers pass, "
-                f"{len(proof.mistakes)} mistakes written {ways} ways are named; seeds: {args.seeds}"
-            )
-    return 1 if problems else 0
+        for kind, text in verify(course, name, range(args.seeds)):
+            failed |= kind == "problem"
+            print(f"{signs[kind]} {name}: {one_line(text)}", flush=True)
+    return 1 if failed else 0
