@@ -5,10 +5,12 @@ from dataclasses import asdict
 
 import pytest
 
+from nbgrader_support import answered as filled_in
 from pcakit.model.course import Course
 from pcakit.model.settings import Assignment, Config, Exercise, Limits
 from pcakit.reading.lesson import WRITTEN_STUB, Lesson, fingerprints
 from pcakit.reading.written import WrittenWork, read_written
+from support import solution
 
 ANSWER = "Every point moves **twice** as far from the origin."
 QUESTION = "What does doubling do to a cloud of points? Say so in a sentence."
@@ -69,6 +71,24 @@ def test_an_answer_is_found_in_its_cell_below_it_or_in_the_question(read):
     for notebook in (answered(), answered(f"{WRITTEN_STUB}\n{ANSWER}"), below, in_question):
         assert read(notebook) == WrittenWork({"written-1": ANSWER})
     assert read(answered(WRITTEN_STUB)).is_blank
+
+
+def test_an_answer_in_the_questions_own_words_is_still_an_answer(read):
+    echo = "What doubling does do to a cloud of points is to stretch it, in a sentence."
+    assert read(answered(echo)).answers == {"written-1": echo}
+    assert read(answered(echo), EDITS["reworded"]).answers == {"written-1": echo}
+
+
+def test_the_real_lesson_is_blank_until_its_answer_is_written(course):
+    lesson = Lesson.of(course, "interpretation")
+    notebook = filled_in(course.stubs("interpretation")[1], solution("interpretation"))
+
+    def work(notebook):
+        return read_written({"a.ipynb": json.dumps(notebook).encode()}, lesson, Limits())
+
+    assert work(notebook).is_blank and work(without_ids(notebook)).is_blank
+    next(c for c in notebook["cells"] if c["id"].startswith("written"))["source"] = ANSWER
+    assert work(notebook) == work(without_ids(notebook)) == WrittenWork({"written-1": ANSWER})
 
 
 def test_pasted_pictures_and_the_next_cells_plot_come_along(read):

@@ -41,10 +41,11 @@ def changed_cells(cells: list[Cell], notebook: Any, lesson: Lesson) -> list[Chan
     changed: list[ChangedCell] = []
     gap: list[ChangedCell] = []  # the added cells since the last of the lesson's
     place, question_seen = -1, False
-    for cell in cells:
+    marks = [fingerprint(cell.source) for cell in cells]
+    present = {place for mark in marks for place in lesson.places.get(mark, ())}
+    for cell, mark in zip(cells, marks, strict=True):
         stored = notebook["cells"][(cell.number or 1) - 1]
         text, label = cell.source.strip(), label_of(stored)
-        mark = fingerprint(text)
         own = ChangedCell(cell, stored, text=text.removeprefix(WRITTEN_STUB).strip())
         found = None
         if text in lesson.stubs or not text:
@@ -62,7 +63,7 @@ def changed_cells(cells: list[Cell], notebook: Any, lesson: Lesson) -> list[Chan
             own.answer = lesson.labels.get(label) or next(following, [*lesson.slots, ""][0])
             gap.append(own)
             changed.append(own)
-        elif (found := lesson.resembled(cell)) is not None or _LESSON_ID.match(label):
+        elif (found := lesson.resembled(cell, present)) is not None or _LESSON_ID.match(label):
             question_seen = True
             _take_additions(own, found, lesson, is_students=bool(recorded))
             if changed and _illustrates(own, changed[-1]):
@@ -74,6 +75,7 @@ def changed_cells(cells: list[Cell], notebook: Any, lesson: Lesson) -> list[Chan
         if found is not None:
             _assign(gap, place, found, lesson, question_seen=question_seen or bool(recorded))
             gap, place = [], found
+            present.add(found)
             question_seen = found + 1 in lesson.slots.values()
     _assign(gap, place, len(lesson.texts), lesson, question_seen=question_seen or bool(recorded))
     return changed

@@ -81,8 +81,11 @@ class Lesson:
         kept = (line for line in text.split("\n") if line.strip() not in self.lines)
         return "\n".join(kept).strip()
 
-    def resembled(self, cell: Cell) -> int | None:
-        """The place of the lesson's cell that this one is another version of."""
+    def resembled(self, cell: Cell, present: set[int]) -> int | None:
+        """The place of the lesson's cell that this one is another version of.
+
+        `present` has the places that the notebook fills already: text like theirs only quotes them.
+        """
         if cell.kind == "code":
             defined = _DEFINITION.findall(cell.source)
             return next((self.definitions[n] for n in defined if n in self.definitions), None)
@@ -93,7 +96,7 @@ class Lesson:
             else 0
             for text, ours in zip(self.texts, self.words, strict=True)
         ]
-        others = (place for place in range(len(shares)) if place not in self.slots.values())
+        others = sorted(set(range(len(shares))) - present - {*self.slots.values()})
         best = max(others, key=lambda place: (shares[place], len(self.words[place])), default=None)
         return best if best is not None and shares[best] > 0.6 else None
 
