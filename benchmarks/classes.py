@@ -28,7 +28,11 @@ FUNCTIONS = {
     ),
     "covariance_matrix": (
         "Z",
-        ["{v} = np.cov(Z, rowvar=False)\nreturn {v}", "{v} = len(Z) - 1\nreturn Z.T @ Z / {v}", "{v} = Z.shape[0]\nreturn (1 / ({v} - 1)) * np.dot(Z.T, Z)"],
+        [
+            "{v} = np.cov(Z, rowvar=False)\nreturn {v}",
+            "{v} = len(Z) - 1\nreturn Z.T @ Z / {v}",
+            "{v} = Z.shape[0]\nreturn (1 / ({v} - 1)) * np.dot(Z.T, Z)",
+        ],
         ["{v} = len(Z)\nreturn Z.T @ Z / {v}", "{v} = np.corrcoef(Z.T)\nreturn {v}"],
     ),
     "eigendecompose": (
@@ -115,7 +119,9 @@ def write_class(
             name = cell["id"].removeprefix("answer-")
             if name in FUNCTIONS:
                 docstring = "".join(cell["source"]).split('"""')[1]
-                heading, _, body = answer(name, rng, wrong=name in wrong, jitter=jitter).partition("\n")
+                heading, _, body = answer(name, rng, wrong=name in wrong, jitter=jitter).partition(
+                    "\n"
+                )
                 cell["source"] = f'{heading}\n    """{docstring}"""\n{body}'
         scratch = {"cell_type": "code", "id": "own", "metadata": {}, "execution_count": None}
         image = {

@@ -20,7 +20,9 @@ def follow(steps, course, run):
     printed = ""
     for name, code in steps:
         if name is None:
-            printed += "".join(run(*shlex.split(line)[1:], cwd=course) for line in code.splitlines())
+            printed += "".join(
+                run(*shlex.split(line)[1:], cwd=course) for line in code.splitlines()
+            )
             continue
         path = course / name
         if name == "course_config.py":  # the block replaces the entry that starts as it does

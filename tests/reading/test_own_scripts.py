@@ -16,8 +16,25 @@ TOTAL = "import numpy as np\ndef total(v):\n    return np.sum(v)"
         ("from kit.sums import total", {"kit/__init__.py": "", "kit/sums.py": TOTAL}),
         ("from helpers import total", {"helpers.py": TOTAL + "\nif __name__ == '__main__': 1 / 0"}),
         ("from helpers import total", {"helpers.py": "import wave\n" + TOTAL, "wave.py": "1 / 0"}),
+        ("%run helpers.py", {"helpers.py": TOTAL}),
+        ("import sys\nsys.path.append('src')\nfrom sums import total", {"src/sums.py": TOTAL}),
+        (
+            "import helpers\nfrom helpers import total\nhelpers.use(sum)",
+            {
+                "helpers.py": "def use(f):\n    global add\n    add = f\ndef total(v):\n    return add(v)"
+            },
+        ),
     ],
-    ids=["a script", "a chain", "a package", "a guarded demo", "a library's name"],
+    ids=[
+        "a script",
+        "a chain",
+        "a package",
+        "a guarded demo",
+        "a library's name",
+        "%run",
+        "on the path",
+        "set up by a call",
+    ],
 )
 def test_scripts_handed_in_beside_the_answers_can_be_imported(grade, line, beside):
     source = notebook(*answer_cells(variance_explained="pass"), line, USES_TOTAL)

@@ -145,7 +145,8 @@ FULL_MARKS = {
         USES.format("WAYS['share'](values)"),
     ),
     "singledispatch": with_cells(
-        "from functools import singledispatch\n@singledispatch\n" + USES.format("None"),
+        "from functools import singledispatch\n@singledispatch\n"
+        "def variance_explained(v):\n    raise NotImplementedError",
         "@variance_explained.register\ndef _(v: np.ndarray):\n    return v / v.sum()",
     ),
     "a setup whose result is kept": with_cells(

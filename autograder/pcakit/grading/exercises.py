@@ -19,6 +19,7 @@ from pcakit.reading.programs import Reading, Work
 
 _PNG = b"\x89PNG\r\n\x1a\n"
 _MAX_FIGURE_BYTES = 2**19
+_IMPORTS_BY_STRING = ("__import__", "importlib", "import_module")
 _CONTAINERS = {
     "list": "a list",
     "tuple": "a tuple",
@@ -224,8 +225,11 @@ class ExerciseGrader:
 
     def _connected(self, reading: Reading) -> Channel:
         if not self.channel:
-            everyones = (self._reading(name).packages for name in self.order)
-            self.channel = self.connect(reading.packages.union(*everyones))
+            readings = [reading, *map(self._reading, self.order)]
+            packages = {package for each in readings for package in each.packages}
+            if any(not each.reads.isdisjoint(_IMPORTS_BY_STRING) for each in readings[1:]):
+                packages |= {library.name for library in self.graders.course.config.libraries}
+            self.channel = self.connect(packages)
         return self.channel
 
     def _disconnect(self) -> None:

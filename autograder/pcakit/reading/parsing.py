@@ -10,6 +10,7 @@ from pcakit.model.errors import Ungradable
 
 _MAGIC = re.compile(r"([ \t]*+)(?:[%!?]|[\w., ]++=[ \t]*[%!]|[\w.]++\?\??[ \t]*$)")
 _TIMED_LINE = re.compile(r"([ \t]*)%time[ \t]+(\w.*)")
+_RUN_SCRIPT = re.compile(r"([ \t]*)%run[ \t]+(?:-i[ \t]+)?(?:\./)?([^\W\d]\w*)(?:\.py)?[ \t]*$")
 _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|(?:else|elif|except|finally)\b).")
 _DEFINES = re.compile(r"^(?:async[ \t]+)?(?:def|class)[ \t]+(\w+)", re.MULTILINE)
 _UNFINISHED = ("unterminated triple-quoted", "was never closed", "unexpected EOF")
@@ -109,6 +110,8 @@ class _Recovery:
             at = min(start + (outcome.lineno or 1), end) - 1
             if timed := _TIMED_LINE.match(self.lines[at]):
                 self.lines[at] = timed[1] + timed[2]
+            elif script := _RUN_SCRIPT.match(self.lines[at]):
+                self.lines[at] = f"{script[1]}from {script[2]} import *"
             elif magic := _MAGIC.match(self.lines[at]):
                 self.lines[at] = magic[1] + "pass"
             else:

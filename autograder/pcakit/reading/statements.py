@@ -142,7 +142,9 @@ def is_stub(node: ast.AST) -> bool:
         methods = [part for part in node.body if isinstance(part, ast.FunctionDef)]
         methods = [method for method in methods if not method.name.startswith("__")]
         return bool(methods) and all(map(is_stub, methods))
-    return isinstance(node, ast.FunctionDef) and all(map(_is_placeholder, node.body))
+    # A decorator, such as `singledispatch`, may put the work elsewhere.
+    is_plain = isinstance(node, ast.FunctionDef) and not node.decorator_list
+    return is_plain and all(map(_is_placeholder, getattr(node, "body", ())))
 
 
 def _is_placeholder(node: ast.stmt) -> bool:

@@ -51,7 +51,8 @@ class SubmittedWork:
             f"`{name}` is defined {len(steps)} times; the last one counts "
             f"({self.locate(steps[-1].filename, steps[-1].node.lineno)[0]})."
             for name, home in self.homes.items()
-            if len(steps := home.functions(name)) > 1
+            if len(steps := [s for s in home.functions(name) if not is_stub(s.node)]) > 1
+            and steps[-1] is home.definitions[name]
         ]
 
     def source_of(self, name: str) -> str:
@@ -67,9 +68,9 @@ class SubmittedWork:
     def verdict(self, name: str) -> ExerciseResult | None:
         home = self.homes[name]
         definition = home.definitions.get(name)
-        if not definition or is_stub(definition.node):
+        if not definition or (is_stub(definition.node) and name not in home.assigned_into):
             return self._why_absent(home, name)
-        helpers = (definition.names.reads | definition.names.members).difference(self.exercises)
+        helpers = definition.names.reads.difference(self.exercises)
         for document in (home, *self.imported):
             for helper in sorted(helpers & document.broken.keys()):
                 if not document.binders[helper]:
@@ -85,7 +86,7 @@ class SubmittedWork:
         if name not in self._first:
             self._first[name] = self._reading(name, home.needed_by(name), whole_file=False)
         yield self._first[name]
-        if not home.is_self_contained(name, home.needed_by(name)):
+        if self._first[name].modules or not home.is_self_contained(name, home.needed_by(name)):
             yield self._reading(name, home.steps, whole_file=True)
 
     def _home(self, name: str) -> Document:
@@ -184,15 +185,17 @@ class SubmittedWork:
 
 
 def _importable(main: Document, others: list[Document]) -> dict[str, Document]:
-    """The scripts beside the main file and below it, by the dotted names that import them."""
+    """The other scripts, by the dotted names that import them."""
     folder = main.name[: main.name.rfind("/") + 1]
-    scripts = {}
+    scripts, by_stem = {}, {}
     # Of `helpers.py` and `helpers-1.py`, the second was uploaded later.
     for script in sorted(others, key=lambda document: (len(document.name), document.name)):
-        if script.name.startswith(folder) and script.name.endswith(".py"):
-            path = _RENAMED.sub("", script.name.removeprefix(folder).removesuffix(".py"))
-            scripts[path.removesuffix("/__init__").replace("/", ".")] = script
-    return scripts
+        if script.name.endswith(".py"):
+            path = _RENAMED.sub("", script.name.removesuffix(".py")).removesuffix("/__init__")
+            by_stem[path.rpartition("/")[2]] = script  # its folder may be put on `sys.path`
+            if path.startswith(folder):
+                scripts[path.removeprefix(folder).replace("/", ".")] = script
+    return by_stem | scripts
 
 
 def _misplaced(document: Document, name: str) -> str | None:
