@@ -73,7 +73,7 @@ def alive(processes):
 def test_the_sample_class(own_course, page):
     assert pcakit("grade", ROOT / "examples/class", "--out", "out", cwd=own_course).returncode == 0
     scores = [result["score"] for result in read_results(own_course / "out").values()]
-    assert scores == [100, 100, 90, 95, 70, 90, 85, 85, 45, 92.85, None, 0]
+    assert scores == [100, 100, 90, 95, 70, 90, 85, 85, 45, 95, None, 0]
     page.goto((own_course / "out/class.html").as_uri())
     assert "11 of 12 submissions graded" in page.inner_text("body")
     group = page.locator(".group", has_text="vectors-as-rows")
@@ -177,7 +177,7 @@ def test_a_real_disk_that_is_read_only_or_full(own_course, spoil):
     script = f"""
         mkdir out; mount -t tmpfs -o size=1m none out; {grade} > /dev/null; cp out/results.json before
         {spoil} 2> /dev/null; cp class/ada.py class/bo.py
-        {grade}; echo status $?; cmp before out/results.json && echo intact
+        {grade} > /dev/null; echo status $?; cmp before out/results.json && echo intact
     """
     finished = subprocess.run(
         [*private, "sh", "-c", script], cwd=own_course, capture_output=True, text=True

@@ -94,6 +94,18 @@ def test_a_rerun_remembers_its_inputs_until_told_to_forget(rerun):
     assert totals()["bo"] == base and not Path("out/sheet-filled.csv").exists()
 
 
+def test_a_refusal_says_when_a_remembered_option_may_be_its_cause(rerun):
+    rerun("--sheet", "sheet.csv")
+    Path("sheet.csv").write_text("something else")
+    assert "--forget sheet" in rerun(status=2)
+
+
+def test_new_work_with_the_old_hand_in_time_is_pointed_out(rerun):
+    rerun("--times", "times.csv")
+    printed = rerun("--add", "bo=class/ada.py")
+    assert "bo: The work has changed, but its hand-in time has not" in printed
+
+
 def test_an_extension_matches_by_any_key_in_the_sheet(rerun):
     enter("bo,project,10,")
     edit(Path("course_config.py"), '"UTC")', '"UTC", extensions={"KEY": "2027-03-03 09:00"})')
@@ -279,7 +291,9 @@ def test_damaged_stored_results_are_graded_again(here):
     before = read_results(here / "out")
     with closing(sqlite3.connect("out/.pcakit/results.sqlite")) as database, database:
         database.execute("UPDATE results SET result = substr(result, 1, 99) WHERE student = 'bo'")
-        database.execute("UPDATE results SET result = '[]' WHERE student = 'cy'")
+        database.execute(
+            "UPDATE results SET result = replace(result, 'project', 'proiect') WHERE student = 'cy'"
+        )
     assert "2 run now" in pcakit("grade", "class", "--out", "out", cwd=here).stdout
     assert read_results(here / "out") == before
 

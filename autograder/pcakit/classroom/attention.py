@@ -53,6 +53,8 @@ def reasons_to_look(mark: Mark) -> list[str]:
             if untouched
             else "No exercise earned a point: is one fault behind them all?"
         )
+    elif mark.tally.score == 0 and mark.tally.late_penalty:
+        reasons.append("Lateness takes all of the exercises' points.")
     if mark.late_unknown:
         reasons.append(
             "The course site marks it late. No penalty was taken, for want of a time or a deadline."

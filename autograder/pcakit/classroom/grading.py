@@ -41,7 +41,7 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
         for handin in handins:
             student, files = handin.student, handin.read(job.course.config.limits)
             contents = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
-            unread = _unread(handin)
+            unread = handin.unread
             key = keys[student] = digest(graders, sorted(contents.items()), files={})
             # A course site renames a file that is handed in again, so names are left out.
             graded.versions[student] = digest(
@@ -73,12 +73,6 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
         for student in others:
             store.put(key, replace(store.get(runner), student=student))
     return graded
-
-
-def _unread(handin: Handin) -> dict[str, int]:
-    """What else was handed in, such as a PDF, with its size unless it is inside an archive."""
-    names = [*handin.other_files, *handin.refused]
-    return {name: handin.entries[name].size if name in handin.entries else 0 for name in names}
 
 
 @contextlib.contextmanager

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
-from pcakit.classroom.entries import open_entries
+from pcakit.classroom.entries import Entry, open_entries
 from pcakit.classroom.filling import GradeColumn
 from pcakit.classroom.intake import Intake, take_in
 from pcakit.classroom.memory import Memory, read_memory
-from pcakit.classroom.outputs import Earlier, read_earlier
+from pcakit.classroom.outputs import Earlier, ignore_in_git, read_earlier
 from pcakit.classroom.sheets import Sheet, read_sheet
 from pcakit.classroom.times import add_times, read_times
 from pcakit.model.course import Course
@@ -48,6 +48,9 @@ class Inputs:
     column: GradeColumn | None
     notices: list[str]
 
+    def is_given(self, path: Path) -> bool:
+        return any(path.samefile(file) for file in self.files.values())
+
 
 def copy_of(option: str, original: Path) -> str:
     """Where the output folder keeps a file, in case the original is moved."""
@@ -61,38 +64,16 @@ def open_inputs(course: Course, request: Request) -> Iterator[Inputs]:
         raise UsageError(f"--out must not be the folder of submissions; try --out {path}-graded")
     with contextlib.ExitStack() as cleanup:
         found = cleanup.enter_context(open_entries(path, limits, request.out or _DEFAULT_OUT))
-
-        def read(out: Path | None) -> tuple[Memory, dict[str, Path], Sheet | None, Intake]:
-            memory = _with_options(read_memory(out) if out else Memory(), request)
-            options, files = memory.options, _files(memory, request, out)
-            if "groups" in files and "sheet" not in files:
-                raise UsageError("--groups needs --sheet, which says who the members are")
-            sheet = None
-            if "sheet" in files:
-                sheet = read_sheet(
-                    files["sheet"], options.get("column"), groups=files.get("groups")
-                )
-            intake = take_in(
-                found,
-                course.config,
-                path,
-                assignment=options.get("assignment"),
-                layout=options.get("layout"),
-                roster=sheet.roster if sheet else None,
-                owners=options.get("owner", []),
-            )
-            return memory, files, sheet, intake
-
         # The default folder is named after the assignment, which is known only once the work has
         # been read, and reading it may need options that the folder remembers.
         given = request.options.get("assignment")
         names = [given] if given else list(course.config.assignments)
         used = [folder for name in names if (folder := _default_out(path, name)).exists()]
         likely = request.out or (used[0] if len(used) == 1 else None)
-        memory, files, sheet, intake = read(likely)
+        memory, files, sheet, intake = _read(course, request, found, likely)
         out = request.out or _default_out(path, intake.assignment)
         if out != likely and (likely or out.exists()):
-            memory, files, sheet, intake = read(out)
+            memory, files, sheet, intake = _read(course, request, found, out)
 
         if not course.has_hidden(intake.assignment):
             raise UsageError(
@@ -111,6 +92,36 @@ def open_inputs(course: Course, request: Request) -> Iterator[Inputs]:
         notices = _give_times(intake, sheet if has_deadline else None, files.get("times"), memory)
         recalled = [name for name in memory.options if name not in request.options]
         yield Inputs(intake, out, memory, earlier, files, recalled, column, notices)
+
+
+def _read(
+    course: Course, request: Request, found: list[Entry], out: Path | None
+) -> tuple[Memory, dict[str, Path], Sheet | None, Intake]:
+    memory = _with_options(read_memory(out) if out else Memory(), request)
+    options, files = memory.options, _files(memory, request, out)
+    if "groups" in files and "sheet" not in files:
+        raise UsageError("--groups needs --sheet, which says who the members are")
+    try:
+        sheet = None
+        if "sheet" in files:
+            sheet = read_sheet(files["sheet"], options.get("column"), files.get("groups"))
+        intake = take_in(
+            found,
+            course.config,
+            request.path,
+            assignment=options.get("assignment"),
+            layout=options.get("layout"),
+            roster=sheet.roster if sheet else None,
+            owners=options.get("owner", []),
+        )
+    except UsageError as error:
+        if not (recalled := [name for name in options if name not in request.options]):
+            raise
+        flags = " or ".join(f"--forget {name}" for name in recalled)
+        raise UsageError(
+            f"{error}. If an earlier run's option is the cause, pass {flags}"
+        ) from None
+    return memory, files, sheet, intake
 
 
 def _default_out(path: Path, assignment: str) -> Path:
@@ -160,6 +171,7 @@ def _add_files(
             older.mkdir(parents=True, exist_ok=True)
             shutil.move(folder, older / str(len(list(older.iterdir())) + 1))
         folder.mkdir(parents=True)
+        ignore_in_git(added.parent)
         for name, content in contents.items():
             (folder / name).write_bytes(content)
     for folder in sorted(added.glob("[!.]*/")):

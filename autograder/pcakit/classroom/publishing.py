@@ -40,11 +40,10 @@ class Published:
 
 
 def entered_marks(job: Job, inputs: Inputs, store: Store) -> HandMarks:
-    given = {path.resolve() for path in inputs.files.values()}
     files = [
         path
         for path in marks_files(inputs.out)
-        if path.resolve() not in given and not _is_blank_worksheet(path, store)
+        if not inputs.is_given(path) and not _is_blank_worksheet(path, store)
     ]
     return read_hand_marks(files, inputs.intake, job.course.assignment(job.assignment))
 
@@ -153,8 +152,17 @@ class Publisher:
                     f"{len(untimed)} submissions have no hand-in time, so no late penalty; "
                     f"see --times. {who}".strip()
                 )
+            if same_time := [mark for mark in marks if self._has_old_time(mark)]:
+                reason = "The work has changed, but its hand-in time has not. Is it still right?"
+                self.todo.students[reason] = same_time
         if stray := self.marker.stray_extensions:
             notices.append(f"These extensions fit no single submission: {', '.join(stray)}.")
+
+    def _has_old_time(self, mark: Mark) -> bool:
+        before = self.memory.students.get(mark.student)
+        if not (before and mark.submitted) or before.versions[TOTAL] == mark.seen.versions[TOTAL]:
+            return False
+        return self.inputs.earlier.times.get(mark.student) == mark.submitted.isoformat()
 
     def _note_kept(self, paths: list[Path]) -> None:
         self.todo.notices += [
@@ -203,9 +211,12 @@ class Publisher:
             self.memory.cells = filled.history
             self.todo.left_in_sheet = filled.left_alone
             self.todo.notices += filled.notices
-            names.append(self.out / filled.name)
+            if filled.count:
+                names.append(self.out / filled.name)
+            else:
+                self.todo.notices.append(f"No cell of {filled.name} could be filled.")
         for path in self.staging.left_over("*-filled.*") if column or outdated else ():
-            if path.stem.endswith("-filled"):
+            if path.stem.endswith("-filled") and not self.inputs.is_given(path):
                 aside = path.with_stem(f"{path.stem}.outdated")
                 self.staging.move(path, aside)
                 self.todo.notices.append(

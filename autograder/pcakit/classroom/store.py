@@ -6,6 +6,7 @@ import importlib.metadata
 import json
 import sqlite3
 import sys
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -65,6 +66,17 @@ def _read(root: Path, *parts: str) -> dict[str, bytes]:
     return {path.as_posix(): (root / path).read_bytes() for path in files_under(root, *parts)}
 
 
+def _packed(value: object) -> bytes:
+    content = json.dumps(value).encode()
+    return b"%08x" % zlib.crc32(content) + content
+
+
+def _unpacked(stored: bytes | None) -> Any:
+    """None if there is nothing, or it is damaged."""
+    is_whole = stored and stored[:8] == b"%08x" % zlib.crc32(stored[8:])
+    return json.loads(stored[8:]) if stored and is_whole else None
+
+
 class Store:
     def __init__(self, database: sqlite3.Connection) -> None:
         self.database = database
@@ -80,39 +92,37 @@ class Store:
         """)
 
     def find(self, key: str, student: str) -> SubmissionResult | None:
-        """A sound result for the work with this key: this student's own, or else anyone's."""
-        rows = "SELECT student, CAST(result AS BLOB) FROM results WHERE key = ?"
-        found = self.database.execute(f"{rows} AND student = ?", (key, student)).fetchone()
-        found = found or self.database.execute(f"{rows} LIMIT 1", (key,)).fetchone()
-        try:
-            return found and replace(from_json(json.loads(found[1])), student=found[0])
-        except (ValueError, LookupError, TypeError, AttributeError):
-            return None  # it is damaged, and so is graded again
+        """An undamaged result for the work with this key: this student's own, or else anyone's."""
+        rows = "SELECT CAST(result AS BLOB) FROM results WHERE key = ?"
+        found = self._value(f"{rows} AND student = ?", key, student)
+        found = found or self._value(f"{rows} AND student != ?", key, student)
+        return from_json(found) if found else None
 
     def put(self, key: str, result: SubmissionResult) -> None:
         # A fault of ours is kept for this run's report, under no key, so the next run tries again.
         row = (
             result.student,
             "" if result.status == "grader_error" else key,
-            json.dumps(to_json(result)),
+            _packed(to_json(result)),
         )
         self.database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
 
     def get(self, student: str) -> SubmissionResult:
-        query = "SELECT result FROM results WHERE student = ?"
-        return from_json(json.loads(self.database.execute(query, (student,)).fetchone()[0]))
+        query = "SELECT CAST(result AS BLOB) FROM results WHERE student = ?"
+        return from_json(self._value(query, student))
 
     def cached(self, name: str, key: str) -> Any:
         """What was kept under this name, or None if it was made from other inputs than `key`."""
         query = "SELECT CAST(value AS BLOB) FROM cache WHERE name = ? AND key = ?"
-        try:
-            return json.loads(self.database.execute(query, (name, key)).fetchone()[0])
-        except (ValueError, TypeError):
-            return None
+        return self._value(query, name, key)
 
     def cache(self, name: str, key: str, value: object) -> None:
-        row = (name, key, json.dumps(value))
+        row = (name, key, _packed(value))
         self.database.execute("INSERT OR REPLACE INTO cache VALUES (?, ?, ?)", row)
+
+    def _value(self, query: str, *parameters: str) -> Any:
+        row = self.database.execute(f"{query} LIMIT 1", parameters).fetchone()
+        return _unpacked(row[0]) if row else None
 
     def note_written(self, file_digest: str) -> None:
         self.database.execute("INSERT OR IGNORE INTO written VALUES (?)", (file_digest,))
