@@ -7,10 +7,12 @@ import sys
 import pytest
 
 from guides import steps_of
+from pcakit import __version__
 from pcakit.authoring import originals
 from pcakit.model.course import load_course
-from pcakit.model.layout import course_files
+from pcakit.model.layout import course_files, files_under
 from pcakit.model.secret import course_secret
+from pcakit.model.versions import version_of
 from released import released_course, released_pcakit, released_tree
 from support import ROOT, edit, pcakit, read_results
 
@@ -94,9 +96,7 @@ def test_a_self_learner_gets_the_new_course_and_keeps_their_answers(unedited, ru
             assert found[path].replace(ANSWER.encode(), b"  raise NotImplementedError") == data, (
                 path
             )
-    assert {path.as_posix() for path in found.keys() ^ contents(ROOT).keys()} == {
-        "autograder/version.txt"
-    }
+    assert found.keys() == contents(ROOT).keys()
 
 
 def test_an_edited_course_is_upgraded_with_its_edits_secret_and_hint_progress(
@@ -113,3 +113,14 @@ def test_an_edited_course_is_upgraded_with_its_edits_secret_and_hint_progress(
     assert "def total_variance" in (course / "assignments/from_scratch.ipynb").read_text()
     assert "Hint 2 of 3" in run("hint", "project", cwd=course)
     assert course_secret(load_course(course)) == secret
+
+
+def test_its_release_folder_can_be_released_into_again(unedited, run, tmp_path):
+    released_pcakit("release", tmp_path / "again", cwd=unedited)
+    for name in ("again", "fresh"):
+        run("release", tmp_path / name, cwd=ROOT)
+    assert files_under(tmp_path / "again", ".") == files_under(tmp_path / "fresh", ".")
+
+
+def test_the_supplied_course_records_this_version():
+    assert version_of(ROOT) == __version__

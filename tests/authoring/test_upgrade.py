@@ -1,10 +1,12 @@
 """`pcakit upgrade`, from this version to a made-up later one."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
 from pcakit.authoring import originals
+from pcakit.authoring.changes import plan_changes
 from pcakit.model.course import load_course
 from pcakit.model.layout import course_files
 from support import edit
@@ -115,6 +117,15 @@ def test_a_merge_that_would_leave_a_name_undefined_is_not_made(mine, later, run)
     )
     assert f"! {HIDDEN}: yours is kept" in run("upgrade", cwd=mine)
     assert (mine / HIDDEN).read_text() == before
+
+
+def test_a_skip_does_not_slide_onto_another_test():
+    path, original = Path("test_x.py"), b"def test_a(): ...\ndef test_b(): ...\n"
+    owners = b"@print\n" + original
+    [change] = plan_changes(
+        {path: original}, {path: owners}, {path: b"def test_b(): ...\n"}
+    ).values()
+    assert change.content == owners and change.conflict
 
 
 def test_an_assignment_that_the_upgrade_would_break_is_held_back_until_it_fits(mine, later, run):

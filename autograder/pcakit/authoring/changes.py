@@ -1,9 +1,11 @@
 """Decides what an upgrade does with each file, from its original, its owner's and the new one."""
 
+import ast
 import builtins
 import re
 import symtable
 import tomllib
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -59,7 +61,7 @@ def _merge(path: Path, original: bytes, owners: bytes, new: bytes) -> Change:
         return Change(owners, conflict=kept, other=new)
     merged = three_way.merge(was, mine, theirs)
     marked = merged.marked.encode()
-    if _faults(path, merged.text) - _faults(path, mine) - _faults(path, theirs):
+    if not _is_faithful(*(_Outline(path, text) for text in (was, mine, theirs, merged.text))):
         return Change(owners, conflict=kept, other=marked)
     if merged.is_clean:
         return Change(merged.text.encode(), merged=True)
@@ -67,20 +69,39 @@ def _merge(path: Path, original: bytes, owners: bytes, new: bytes) -> Change:
     return Change(merged.text.encode(), merged=True, conflict=why, other=marked)
 
 
-def _faults(path: Path, text: str) -> set[str]:
-    """What a merge by lines can break without noticing."""
-    try:
-        if path.suffix == ".py":
-            compile(text, path.name, "exec", dont_inherit=True)
-            defined = re.findall(r"(?m)^(?:def|class) (\w+)", text)
-            twice = {f"{name} twice" for name in defined if defined.count(name) > 1}
-            return twice | _undefined_names(text)
-        if path.suffix == ".toml":
-            tomllib.loads(text)
-    except (SyntaxError, ValueError):
-        return {"unreadable"}
-    unclosed = path.suffix == ".md" and len(re.findall("(?m)^```", text)) % 2
-    return {"an unclosed code cell"} if unclosed else set()
+class _Outline:
+    """What a merge by lines can get wrong without noticing."""
+
+    def __init__(self, path: Path, text: str) -> None:
+        self.parts: list[str] = []  # definitions and their decorators, or a lesson's exercises
+        self.faults: set[str] = set()
+        try:
+            if path.suffix == ".py":
+                compile(text, path.name, "exec", dont_inherit=True)
+                self.faults |= _undefined_names(text)
+                for node in ast.parse(text).body:
+                    if isinstance(node, ast.FunctionDef | ast.ClassDef):
+                        marks = ["", *map(ast.unparse, node.decorator_list)]
+                        self.parts += [f"{node.name} {mark}" for mark in marks]
+            elif path.suffix == ".toml":
+                self.parts += tomllib.loads(text)
+            elif path.suffix == ".md":
+                self.parts += re.findall(r"(?m)^# (setup|exercise: \w+)$", text)
+                if len(re.findall("(?m)^```", text)) % 2:
+                    self.faults.add("an unclosed code cell")
+        except (SyntaxError, ValueError):
+            self.faults.add("cannot be read")
+        self.faults |= {f"{part} twice" for part, count in Counter(self.parts).items() if count > 1}
+
+
+def _is_faithful(original: _Outline, owners: _Outline, new: _Outline, merged: _Outline) -> bool:
+    """Whether the merge adds no fault, and has the parts that the owner chose."""
+    was, mine, theirs, result = (set(each.parts) for each in (original, owners, new, merged))
+    return (
+        merged.faults <= owners.faults | new.faults
+        and (mine - was) | (mine & theirs) <= result
+        and result.isdisjoint(was - mine)
+    )
 
 
 def _undefined_names(source: str) -> set[str]:

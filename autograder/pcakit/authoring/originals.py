@@ -41,10 +41,11 @@ def first_originals() -> Files:
 
 
 def originals_of(root: Path) -> Files:
-    """Empty if the record is lost, and then every file that differs counts as edited."""
+    """Empty if nothing records them, and then every file that differs counts as edited."""
     if (root / ORIGINALS).exists():
         return _unpack(root / ORIGINALS)
-    return first_originals() if version_of(root) == FIRST_VERSION else {}
+    known = {FIRST_VERSION: first_originals, __version__: supplied_files}
+    return known.get(version_of(root), dict)()
 
 
 def record(originals: Files) -> Files:
