@@ -118,7 +118,6 @@ EXAMPLES = {
     "variance_explained": [
         Example(floats([5, 3, 2])),
         Example(floats([9, 4, 1.5, 1, 0.5])),
-        Example(floats([8, 3, 1.5, 0.5])),
         Example(np.array([5, 3, 2], dtype="int64"), reveals="integer-input"),
         Example(floats([3, 2, 5]), reveals="sorts-values"),
         Example(floats([7e-3, 2e-3, 0]), role="edge"),

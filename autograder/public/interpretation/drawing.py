@@ -5,6 +5,7 @@ import functools
 import io
 import pickle
 import re
+import sys
 
 import matplotlib as mpl
 import numpy as np
@@ -30,6 +31,7 @@ def picture(answer, *args):
             answer(*args, ax)
         ax.xaxis.set_label_coords(0.5, -0.13)  # which spares measuring the ticks' labels
         ax.yaxis.set_label_coords(-0.13, 0.5)
+        ax.figure.set_dpi(80)
         canvas = mpl.backends.backend_agg.FigureCanvasAgg(ax.figure)
         canvas.draw()
         png = io.BytesIO()
@@ -255,3 +257,7 @@ def _legend_entries(figure):
         if isinstance(handle, drawable)
         for look in _looks(handle)[:1]
     ]
+
+
+if "matplotlib.pyplot" in sys.modules:
+    _empty_figure()  # made once in the process that a class's workers are forked from
