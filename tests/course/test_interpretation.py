@@ -78,6 +78,16 @@ def case(mistake=None, **parts):
         case(level="ax.plot(x, np.full(len(x), threshold)); ax.axvline(2); ax.axhline(1)"),
         case(level="ax.hlines(threshold, *ax.get_xlim()); plt.tight_layout(); plt.close()"),
         case(names="ax.figure.supxlabel('k'); ax.figure.supylabel('share'); ax.grid()"),
+        case(
+            bars="import seaborn as sns; sns.barplot(x=x, y=ratios, ax=ax)",
+            line="sns.pointplot(x=x, y=total, ax=ax)",
+        ),
+        case(level="ax.axhline(threshold); ax.set_xticks(x, x); ax.get_xticklabels()[1].set_y(0)"),
+        case("few-components-only", bars="ax.bar(x[:20], ratios[:20])"),
+        case("few-components-only", level="ax.axhline(threshold); ax.set_xlim(0, 11)"),
+        case("out-of-view", level="ax.axhline(threshold); ax.set_ylim(0.5, 1.1)"),
+        case("no-cumulative-line", line="ax.scatter(x, total)"),
+        case("no-threshold-line", level="ax.plot([0, 1], [threshold] * 2)"),
         case("ignores-ax", bars="fig, ax = plt.subplots(); ax.bar(x, ratios)"),
         case("no-bars", bars="ax.plot(x, ratios, 'o-')"),
         case("wrong-bars", bars="ax.bar(x[:-1], ratios[:-1])"),
@@ -148,6 +158,16 @@ def test_scree_plots(mark, parts, mistake):
         case(names="plt.xlabel('PC 1 - %d%%' % (100 * ratios[0])); plt.ylabel(f'{ratios[1]:.2f}')"),
         case(names="ax.set(xlabel=f'1st, {100 * ratios[0]}%', ylabel=f'2nd, {100 * ratios[1]}%')"),
         case(names="ax.set(xlabel=f'PC1 {ratios[0]:.0%}', ylabel=f'PC2 {ratios[1]:.0%}')"),
+        case(dots="import seaborn as sns; sns.scatterplot(x=x, y=y, hue=labels, ax=ax)", legend=""),
+        case(legend="ax.legend(); plt.tight_layout(); plt.show()"),
+        case(legend="ax.scatter(0, 0, marker='X', label='95% of the mean'); ax.legend()"),
+        case(names="ax.set(xlabel=f'{100 * round(ratios[0], 2)}%', ylabel=f'{ratios[1]}')"),
+        case(
+            "fixed-classes",
+            dots="for c in range(max(labels) + 1): ax.scatter(x[labels == c], y[labels == c], label=c)",
+        ),
+        case("legend-names", dots="ax.scatter(x, y, c=labels, label=labels)"),
+        case("out-of-view", legend="ax.legend(); ax.set_xlim(-10, 10)"),
         case("classes-alike", dots="ax.scatter(x, y)", legend=""),
         case("classes-alike", dots="for c in kinds: ax.scatter(x, y, label=c)"),
         case(
@@ -220,6 +240,30 @@ def test_score_plots(mark, parts, mistake):
 )
 def test_one_line_answers(mark, name, expression, mistake):
     assert mark(name, f"{name} = {expression}") == mistake
+
+
+@pytest.mark.parametrize(
+    ("place", "call"),
+    [
+        ("names", "ax.xlabel('k'); ax.ylabel('share')"),
+        ("first", "ax.xlabel('k'); ax.set_ylable('share')"),
+        ("first", "ax.title('Scree plot')"),
+        ("first", "plt.set_xlabel('k')"),
+        ("first", "ax.set_xlabel()"),
+        ("names", "ax.set_xlabel(undefined)"),
+    ],
+)
+def test_a_mistyped_label_call_keeps_the_marks_for_what_is_drawn(grade, place, call):
+    def score(parts):
+        source = HEAD + SCREE + body({"first": ""} | SCREE_PARTS | parts)
+        return grade(source, assignment="interpretation", only=["plot_scree"]).score
+
+    assert score({"line": ""}) < 14 < score({"names": "", place: call}) < 20
+
+
+def test_reading_a_data_set_is_no_call_of_a_banned_library(mark):
+    names = "from sklearn.datasets import load_iris; ax.legend(title=load_iris().feature_names[0])"
+    assert mark("plot_scores", SCORES + body(SCORES_PARTS | {"legend": names})) is None
 
 
 def test_loadings_that_are_scaled_by_eigenvalues_keep_most_of_their_marks(grade):

@@ -18,12 +18,12 @@ def swapped_outputs(C, *, rows):
     return vectors.T if rows else vectors, values
 
 
-@mistake("eigendecompose", "diagonal-values")
+@mistake("eigendecompose", "diagonal-values", convention=True)
 def diagonal_values(C):
     """Your eigenvalues are on the diagonal of a matrix, where a flat array is wanted.
 
-    Books and MATLAB write them that way, but the next steps sort and add up d numbers. Look for
-    `np.diag`, or for a product that gives a whole matrix.
+    Books and MATLAB write them that way, so it keeps most of its marks. The next steps sort and
+    add up d numbers. Look for `np.diag`, or for a product that gives a whole matrix.
     """
     values, vectors = np.linalg.eigh(C)
     return np.diag(values), vectors

@@ -282,6 +282,7 @@ def test_select_round_off(student, rng):
     """Keeps every component when round-off leaves the sum just short of 1."""
     ratios = random_ratios(rng, rng.integers(5, 12)) * (1 - 4e-15)
     assert_equal_count(student.select_components(ratios, 1.0), len(ratios))
+    assert_equal_count(student.select_components(ratios, threshold_for(rng, ratios, 3)), 3)
 
 
 @pytest.mark.exercise("project")

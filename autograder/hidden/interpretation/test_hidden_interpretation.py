@@ -56,7 +56,7 @@ def test_kaiser_counts(student, rng):
 @pytest.mark.exercise("kaiser_rule")
 def test_kaiser_boundary(student, rng):
     """Counts a value just above 1, but not 1 itself."""
-    above = rng.integers(2, 8)
+    above = rng.integers(6, 10)
     values = np.r_[around_one(rng, above, 0), 1.0002, 1, 0.9998, around_one(rng, 0, 3)]
     assert_equal_count(student.kaiser_rule(values), above + 1)
 
@@ -65,7 +65,7 @@ def test_kaiser_boundary(student, rng):
 def test_kaiser_any_order(student, rng):
     """Works in any order."""
     above = rng.integers(3, 9)
-    assert_equal_count(student.kaiser_rule(np.roll(around_one(rng, above, 4), 2)), above)
+    assert_equal_count(student.kaiser_rule(np.roll(around_one(rng, above, 2), 1)), above)
 
 
 @pytest.mark.exercise("kaiser_rule")
@@ -199,4 +199,4 @@ def test_error_new_rows(student, reference, rng):
     """Takes rows of any size whose mean is not 0, even a single one, as they are."""
     Z, vectors = centred_data(rng, 4, 6) + 2, rotation(rng, 6)
     for rows in (Z * 1e3, Z[:1] * 1e-3):
-        assert_error(student, reference, rows, vectors, 2)
+        assert_error(student, reference, rows, vectors, 3)

@@ -23,6 +23,7 @@ def score_plot(answer, scores, labels, ratios):
 
 def picture(answer, *args):
     """A PNG of the plot, or of as much as was drawn before an error."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
     with _new_axes() as (ax, _):
@@ -32,7 +33,7 @@ def picture(answer, *args):
         ax.xaxis.set_label_coords(0.5, -0.13)  # which spares measuring the ticks' labels
         ax.yaxis.set_label_coords(-0.13, 0.5)
         ax.figure.set_dpi(80)
-        canvas = mpl.backends.backend_agg.FigureCanvasAgg(ax.figure)
+        canvas = FigureCanvasAgg(ax.figure)
         canvas.draw()
         png = io.BytesIO()
         Image.fromarray(np.asarray(canvas.buffer_rgba())).save(png, "png", compress_level=1)

@@ -16,12 +16,11 @@ COMPONENT = re.compile(r"\b(?:PC|component)[\s_${#-]*(\d)(?![\d.,]*[\s\\]*%|[.,]
 def read_scores(drawn, scores, labels, ratios):
     """Each part of the plot, as "right" or as what is amiss."""
     curves = [curve for scale in drawn["scales"] for curve in scale["curves"]]
-    dots = [c for c in curves if not c["joined"] and len(c["looks"]) == len(c["points"])]
-    points = _stack([curve["points"] for curve in dots], 2)
-    looks = _stack([curve["looks"] for curve in dots], 7).round(3)
+    marked = [curve for curve in curves if len(curve["looks"]) == len(curve["points"])]
+    points = _stack([curve["points"] for curve in marked if not curve["joined"]], 2)
     hits = _hits(scores[:, :2], points)
     placed = hits.any(axis=1).all()
-    classes = _class_looks(hits, looks, labels) if placed else None
+    classes = _classes([c for c in marked if not (placed and c["joined"])], scores, labels)
     low, high = drawn["scales"][0]["limits"].T
     shown = points[hits.any(axis=0)]
     return {
@@ -58,6 +57,17 @@ def _instead_of_points(scores, points, curves):
     if _hits(scores[:, :2], points).any(axis=0).all():
         return "some samples are missing"
     return "they are not the first two columns"
+
+
+def _classes(curves, scores, labels):
+    """The classes' looks, which count even if the points are joined or the axes swapped."""
+    points = _stack([curve["points"] for curve in curves], 2)
+    looks = _stack([curve["looks"] for curve in curves], 7).round(3)
+    for wanted in (scores[:, :2], scores[:, 1::-1]):
+        hits = _hits(wanted, points)
+        if hits.any(axis=1).all():
+            return _class_looks(hits, looks, labels)
+    return None
 
 
 def _class_looks(hits, looks, labels):
