@@ -90,9 +90,14 @@ def test_a_tar_that_unpacks_to_too_much_is_refused():
 
 
 @pytest.fixture(scope="module")
-def released(course, tmp_path_factory):
+def release(course):
+    return Release(course, ["from_scratch"])
+
+
+@pytest.fixture(scope="module")
+def released(release, tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
-    Release(course).write(folder)
+    release.write(folder)
     paths = [path for path in folder.rglob("*") if path.is_file()]
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
@@ -111,8 +116,8 @@ def test_the_whole_released_folder_counts_only_its_assignments(released, in_zip)
     assert (handin.refused, handin.other_files) == ({}, [])
 
 
-def test_what_nbgrader_hands_out_is_not_read(course):
-    given = {p.as_posix(): d for p, d in Release(course).beside_notebook("from_scratch").items()}
+def test_what_nbgrader_hands_out_is_not_read(release):
+    given = {p.as_posix(): d for p, d in release.beside_notebook("from_scratch").items()}
     handin = handin_of(given | {"from_scratch.ipynb": "{}"})
     assert list(handin.read(config().limits)) == ["from_scratch.ipynb"]
     assert handin.other_files == []

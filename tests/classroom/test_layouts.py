@@ -233,6 +233,21 @@ def test_a_folder_for_each_assignment(file):
     assert {account.reason for account in intake.set_aside} == {"it belongs to another assignment"}
 
 
+@pytest.mark.parametrize("with_sheet", [False, True])
+def test_a_folder_of_latecomers_beside_the_others(gradebook, with_sheet):
+    files = dict.fromkeys(["ada.py", "di.py", "ed.py", "late/bo.py", "late/cy.py"], WORK)
+    roster = gradebook() if with_sheet else None
+    with pytest.raises(UsageError, match=r"late may be one student.*--layout folder/student"):
+        intake_of(files, roster=roster)
+    assert len(intake_of(files, roster=roster, layout="folder/student").handins) == 5
+
+
+@pytest.mark.parametrize("numbers", [range(1, 6), [1001, 1002]])
+def test_students_who_are_only_numbered(tmp_path, numbers):
+    with pytest.raises(UsageError, match="--layout folder/student"):
+        intake_of({f"export/submission_{n}/hw.py": WORK for n in numbers}, tmp_path)
+
+
 def test_namesakes_in_two_sections_stay_apart():
     intake = intake_of(["A/ada.py", "A/bo.py", "B/ada.py"], layout="folder/student")
     assert list(files_of(intake)) == ["A/ada", "B/ada", "bo"]

@@ -328,6 +328,25 @@ def test_a_workbook_is_filled_as_a_workbook(tmp_path):
         read_sheet(tmp_path / "sheet.xlsx")
 
 
+@pytest.mark.parametrize(
+    ("other", "month"),
+    [("13/03/2027 9:00", 3), ("3/13/2027 9:00", 2), ("2027-03-13 9:00", None)],
+)
+def test_another_row_shows_whether_the_day_comes_first(tmp_path, other, month):
+    (tmp_path / "times.csv").write_text(f"student,submitted\nada,02/03/2027 10:00\nbo,{other}\n")
+    if month:
+        assert read_times(tmp_path / "times.csv")["ada"].month == month
+    else:
+        with pytest.raises(UsageError, match="more than one way"):
+            read_times(tmp_path / "times.csv")
+
+
+def test_a_time_with_no_student_is_refused(tmp_path):
+    (tmp_path / "times.csv").write_text("student,submitted\n\n,2027-03-13 9:00\n")
+    with pytest.raises(UsageError, match="line 3"):
+        read_times(tmp_path / "times.csv")
+
+
 def test_times_in_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in [["Student", "Submitted"], [7, datetime(2027, 3, 1)]]:

@@ -229,3 +229,18 @@ def test_with_no_sheet_each_student_gets_their_own_mark(download, id_of, rng):
         assert sorted(marks.values()) == [work.mark for work in works]
     else:
         assert marks == {id_of.format(work.owners[0].id): work.mark for work in works}
+
+
+@pytest.mark.parametrize(
+    ("download", "sheet_of"),
+    [(canvas, canvas_sheet), (moodle, moodle_sheet), (blackboard, canvas_sheet)],
+)
+def test_a_large_ordinary_class_is_asked_nothing(folder, download, sheet_of):
+    students = [Student(id, f"{WORDS[id % 5]}, {WORDS[id % 7]}", "") for id in range(100, 3100)]
+    files = ["hw.py", "2027_03_01_notes.py"]
+    works = [Work([s], "", 0, files, attempts=1, late=s.id % 9 == 0, mark=s.id) for s in students]
+    (folder / "sheet.csv").write_text(as_csv(sheet_of(students, works)), encoding="utf-8")
+    intake, marks = marks_of(download(works), roster=read_sheet(folder / "sheet.csv").roster)
+    assert {int(h.members[0].id): marks[h.student] for h in intake.handins} == {
+        student.id: student.id for student in students
+    }

@@ -6,16 +6,18 @@ It only ever leads to a question. Whose work a file is never depends on what is 
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from pcakit.classroom.entries import Entry
+from pcakit.classroom.entries import Entry, is_archive
 from pcakit.classroom.handin import Handin
 from pcakit.classroom.matching import folded
-from pcakit.classroom.sites import Download
+from pcakit.classroom.sites import Claim
 from pcakit.classroom.sites.folders import split
 from pcakit.model.settings import Config
 
 _MAX_SECTIONS = 100  # more folders than this are students
+_MOST_DRAFTS = 4  # more than this may be people, even if they are called "submission 1" and so on
 # What people call the versions and parts of their own work.
 _FILE_WORDS = """
     answers? assignments? attempt backup code copy draft exercises? final finished first fixed
@@ -39,18 +41,24 @@ def may_be_a_person(name: str, config: Config) -> bool:
     rest = folded(name)
     for assignment in config.assignments:
         rest = rest.replace(folded(assignment), "hw")
-    return rest.isdigit() or not _GENERIC.fullmatch(rest)
+    is_an_id = rest.isdigit() or re.search(r"\d{3}", rest)
+    return bool(is_an_id or not _GENERIC.fullmatch(rest))
 
 
-def crowded_folder(download: Download, config: Config, fewest: int = 2) -> Crowd | None:
+def crowded_folder(claims: dict[Entry, Claim], config: Config, fewest: int = 2) -> Crowd | None:
     """One of the crowded folders, if at least half are. If fewer, they hold students' drafts."""
     handins: dict[str, Handin] = {}
-    for entry, claim in download.claims.items():
+    for entry, claim in claims.items():
         handins.setdefault(claim.student, Handin(claim.student)).entries[claim.file] = entry
-    if len(handins) > _MAX_SECTIONS:
+    folders = [handin for handin in handins.values() if not _is_loose_files(handin)]
+    if len(folders) > _MAX_SECTIONS:
         return None
-    crowds = [crowd for h in handins.values() if (crowd := _crowd_in(h, config, fewest))]
-    return crowds[0] if crowds and 2 * len(crowds) >= len(handins) else None
+    crowds = [crowd for h in folders if (crowd := _crowd_in(h, config, fewest))]
+    return crowds[0] if crowds and 2 * len(crowds) >= len(folders) else None
+
+
+def _is_loose_files(handin: Handin) -> bool:
+    return all(split(name)[0] == handin.student and not is_archive(name) for name in handin.entries)
 
 
 def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
@@ -58,8 +66,8 @@ def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
     definition = re.compile(rf"(?:def|class) ({'|'.join(map(re.escape, exercises))})\b".encode())
     files = handin.read(config.limits)
     defined = {name: found for name, data in files.items() if (found := definition.findall(data))}
-    people = _people(defined, config)
-    if len(people) < fewest:
+    people = _people(defined, lambda name: may_be_a_person(name, config))
+    if len(people) < fewest and len(people := _people(defined, bool)) <= _MOST_DRAFTS:
         return None
     file, entry = next(
         (file, entry)
@@ -77,7 +85,7 @@ def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
     )
 
 
-def _people(defined: dict[str, list[bytes]], config: Config) -> list[str]:
+def _people(defined: dict[str, list[bytes]], is_person: Callable[[str], bool]) -> list[str]:
     """The paths of those who answer the same exercise. `defined` has each file's exercises."""
     shared = os.path.commonprefix(list(defined)).count("/")
     authors: dict[bytes, set[str]] = defaultdict(set)
@@ -86,13 +94,13 @@ def _people(defined: dict[str, list[bytes]], config: Config) -> list[str]:
         parts = name.split("/")
         parts[-1] = split(parts[-1])[0]
         # A folder that is called "submissions" or "hw1" may hold people too.
-        ends = (n + 1 for n in range(shared, len(parts)) if may_be_a_person(parts[n], config))
+        ends = (n + 1 for n in range(shared, len(parts)) if is_person(parts[n]))
         if who := "/".join(parts[: next(ends, 0)]):
             own[who][name] = exercises
             for exercise in exercises:
                 authors[exercise].add(who)
     people = max(map(sorted, authors.values()), key=len, default=[])
     # They may be sections in their turn.
-    inner = [_people(own[who], config) for who in people if len(people) > 1]
+    inner = [_people(own[who], is_person) for who in people if len(people) > 1]
     crowds = [crowd for crowd in inner if len(crowd) > 1]
     return crowds[0] if crowds and 2 * len(crowds) >= len(people) else people

@@ -1,6 +1,7 @@
 """Writes marks into a sheet's column. A cell changes only if it is empty or holds our own value."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -12,7 +13,7 @@ from pcakit.model.text import one_line
 
 # "1,000" and "1.000" are left out: each is one in some countries, and a thousand in others.
 _NUMBER = re.compile(
-    r"\d+(?:[.,]\d{1,2}|[.,]\d{4,})?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+"
+    r"\d+(?:[.,]\d{1,2}|[.,]\d{4,}|\.\d+[Ee]\+?\d\d?)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+"
 )
 _SITES_OWN = {"ex": "excused", "na": "N/A, so not assigned to them, or not yet posted"}
 
@@ -122,9 +123,10 @@ class GradeColumn:
 
 def number_in(cell: str) -> float | None:
     """Of a point and a comma, the later one is the decimal sign."""
-    if not _NUMBER.fullmatch(cell.strip()):
+    text = unicodedata.normalize("NFKC", cell).strip()
+    if not _NUMBER.fullmatch(text):
         return None
-    return float(re.sub(r"[.,](?=.*[.,])", "", cell.strip()).replace(",", "."))
+    return float(re.sub(r"[.,](?=.*[.,])", "", text).replace(",", "."))
 
 
 def _scaled(score: Score, maximum: float, autograded: float, written: float) -> float:

@@ -42,7 +42,9 @@ class Recognizer:
 
     def _as_told(self, names: Names, layout: str) -> Download:
         if found := _BY_DEPTH.fullmatch("student" if layout == "plain" else layout):
-            return self._read(None, names, below(names, found[1].count("/")))
+            # Someone's file may lie beside the folders that hold the others.
+            loose = {e: file for e, n in names.items() if _may_be_work(file := n.split("/")[-1])}
+            return self._read(None, names, loose | below(names, found[1].count("/")))
         site = "Moodle" if layout == moodle.INDIVIDUALS else layout.capitalize()
         if site in SITES:
             if fitting := _fitting(site, names):
@@ -124,7 +126,7 @@ class Recognizer:
         students = {claim.student for claim in download.claims.values()}
         if download.layout == "Canvas" and len(students) == 1:
             is_listed = self.roster and self.roster.with_id(min(students))
-            if not is_listed and crowded_folder(download, self.config, fewest=3):
+            if not is_listed and crowded_folder(download.claims, self.config, fewest=3):
                 raise self._doubt("one Canvas user, but several people's work", "canvas", "student")
         return download
 
@@ -135,9 +137,12 @@ class Recognizer:
         known_at = self._depth_by_roster(names)
         level = below(names, self._likely_depth(names) if known_at is None else known_at)
         download = read_nbgrader(level, self.config.assignments) or self._read(None, names, level)
-        if known_at is not None or _has_timestamps(level):
-            return download
-        if not (crowd := crowded_folder(download, self.config)):
+        unknown = {
+            entry: claim
+            for entry, claim in download.claims.items()
+            if not (self.roster and self.roster.find(claim.student))
+        }
+        if _has_timestamps(level) or not (crowd := crowded_folder(unknown, self.config)):
             return download
         one = "folder/" * crowd.folder_depth + "student"
         if crowd.inside_archive:

@@ -17,21 +17,24 @@ _STUDENT_TITLES = ("student", "student id", "id")
 _TIME_TITLES = ("submitted", "submitted at", "time", "timestamp")
 
 
-def parse_time(text: str) -> datetime:
+def parse_time(text: str, day_first: bool | None = None) -> datetime:
     """Raises ValueError, with the cause, unless the text can mean only one moment."""
     from dateutil import parser
 
     text = re.sub(r"(?:GMT|UTC)(?=[+-])", "", text.strip())  # dateutil reads "UTC+2" as -02:00
     if ":" not in text:
-        raise ValueError("it has no time of day")
+        is_number = re.fullmatch(r"\d{5}[.,]\d+", text)
+        raise ValueError(
+            "it is a spreadsheet's day number" if is_number else "it has no time of day"
+        )
     year_first = bool(re.match(r"\d{4}", text))
     try:
         with warnings.catch_warnings(action="error"):  # such as for a zone called "CST"
             readings = {
-                parser.parse(text, default=default, dayfirst=day_first and not year_first)
-                for day_first, default in [
-                    (False, datetime(2000, 1, 1)),
-                    (True, datetime(2004, 3, 3)),
+                parser.parse(text, default=default, dayfirst=order and not year_first)
+                for order, default in [
+                    (day_first is True, datetime(2000, 1, 1)),
+                    (day_first is not False, datetime(2004, 3, 3)),
                 ]
             }
     except (ValueError, OverflowError, Warning):
@@ -41,11 +44,13 @@ def parse_time(text: str) -> datetime:
     return readings.pop()
 
 
-def time_in_cell(path: Path, student: str, cell: str) -> datetime | None:
+def time_in_cell(
+    path: Path, student: str, cell: str, day_first: bool | None = None
+) -> datetime | None:
     if cell.strip() in ("", "-"):
         return None
     try:
-        return parse_time(cell)
+        return parse_time(cell, day_first)
     except ValueError as problem:
         raise UsageError(
             f"{path}: the time {cell!r} of {student} is of no use, as {problem}; "
@@ -62,12 +67,22 @@ def read_times(path: Path) -> dict[str, datetime]:
     table = read_table(path, is_header, "the columns student and submitted")
     who, when = table.column(*_STUDENT_TITLES) or 0, table.column(*_TIME_TITLES) or 0
     times: dict[str, datetime] = {}
-    for row in table.rows:
+    day_first = _is_day_first([row[when] for row in table.rows])
+    for line, row in zip(table.lines, table.rows, strict=True):
         student = row[who].strip()
-        moment = time_in_cell(path, student, row[when]) if student else None
+        if not student and ":" in row[when]:
+            raise UsageError(f"{path}, line {line}: the time {row[when]!r} has no student")
+        moment = time_in_cell(path, student, row[when], day_first) if student else None
         if moment and times.setdefault(student, moment) != moment:
             raise UsageError(f"{path} gives two different times for {student}; keep one")
     return times
+
+
+def _is_day_first(cells: list[str]) -> bool | None:
+    """One 13/03/2027 shows how to read the 02/03/2027 beside it."""
+    dates = filter(None, (re.match(r"\s*(\d\d?)[/.-](\d\d?)[/.-]\d{4}", cell) for cell in cells))
+    orders = {int(date[1]) > 12 for date in dates if max(int(date[1]), int(date[2])) > 12}
+    return orders.pop() if len(orders) == 1 else None
 
 
 def add_times(intake: "Intake", times: dict[str, datetime]) -> list[str]:

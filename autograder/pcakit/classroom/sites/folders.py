@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from pcakit.classroom.entries import Entry, without_archive_suffix
 from pcakit.classroom.sites import Claim, Download, Names
 
-_NOT_WORK = re.compile(r"readme\b.*|index\.html|.*\.(csv|md|xlsx)", re.IGNORECASE)
+_NOT_WORK = re.compile(r"readme\b.*|index\.html|.*\.(csv|md|xlsx|yml)", re.IGNORECASE)
 
 
 def is_paperwork(name: str) -> bool:
