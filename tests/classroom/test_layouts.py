@@ -248,6 +248,13 @@ def test_students_who_are_only_numbered(tmp_path, numbers):
         intake_of({f"export/submission_{n}/hw.py": WORK for n in numbers}, tmp_path)
 
 
+def test_names_that_fit_two_sites():
+    names = [f"ada_101_{n}_x_attempt_2027-03-09-10-00-00_a.py" for n in (9001, 9002)]
+    with pytest.raises(UsageError, match="--layout canvas or --layout blackboard"):
+        intake_of(names)
+    assert list(files_of(intake_of(names, layout="canvas"))) == ["101"]
+
+
 def test_namesakes_in_two_sections_stay_apart():
     intake = intake_of(["A/ada.py", "A/bo.py", "B/ada.py"], layout="folder/student")
     assert list(files_of(intake)) == ["A/ada", "B/ada", "bo"]

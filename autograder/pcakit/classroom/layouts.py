@@ -100,7 +100,8 @@ class Recognizer:
             fitting = len(_tops({entry: names[entry] for entry in owners}))
             if owners and 2 * fitting >= len(_tops(names)):
                 is_the_sheets = bool(self.roster and self.roster.site == site)
-                ranks[site] = fitting, is_the_sheets, len(set(owners.values()))
+                is_odd = site == "Canvas" and any(canvas.has_capitals(names[e]) for e in owners)
+                ranks[site] = fitting, is_the_sheets, not is_odd
         best = [site for site in ranks if ranks[site] == max(ranks.values())]
         if len(best) > 1:
             raise self._doubt(f"names that fit both {best[0]} and {best[1]}", best[0], best[1])

@@ -40,6 +40,12 @@ def owners(names: Names) -> dict[Entry, str]:
     return {e: each[0].user for e, each in found.items()} if 2 * len(numbers) > len(found) else {}
 
 
+def has_capitals(text: str) -> bool:
+    """Canvas writes names in lower case, so "HW_1_12345_attempt_..." is likelier Blackboard's."""
+    start = text.removeprefix("LATE_").partition("_")[0]
+    return start != start.lower()
+
+
 def read(names: Names, roster: Roster | None) -> Download:
     download = Download("Canvas", {})
     if chosen := _anonymous(names):
