@@ -16,7 +16,7 @@ export type PythonFiles = Record<"pyodide" | "stdlib" | "packages" | "course", s
 export interface LessonData {
   assignment: string;
   notebook: Notebook; // with no answers in it
-  working: number[]; // the indices of the cells that run in the browser
+  working: Record<number, string | null>; // the cells to run, by index, with any code in their place
   writtenStub: string;
   checkSeconds: number;
   kit: string; // a zip of the files that go beside the notebook

@@ -47,11 +47,11 @@ export class Work {
 
   /** The cells that run in the browser, as far as the one at `last`. */
   cells(last = Infinity): Cell[] {
-    return this.lesson.working
-      .filter((index) => index <= last)
-      .map((index) => ({
-        source: this.source(index),
-        exercise: this.answers.get(index)?.exercise ?? "",
+    return Object.entries(this.lesson.working)
+      .filter(([index]) => Number(index) <= last)
+      .map(([index, instead]) => ({
+        source: instead ?? this.source(Number(index)),
+        exercise: this.answers.get(Number(index))?.exercise ?? "",
       }));
   }
 
