@@ -42,7 +42,7 @@ def serve(folder):
 class LessonPage:
     def __init__(self, context, address):
         self.page = context.new_page()
-        self.page.set_default_timeout(120_000)
+        self.page.set_default_timeout(90_000)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error))
         self.page.goto(address)

@@ -23,6 +23,11 @@ def try_course(lessons: str, archive: str) -> str:
     findings = {name: _try_lesson(session, name, c) for name, c in json.loads(lessons).items()}
     for module in pkgutil.walk_packages(pcakit.diagnosis.__path__, "pcakit.diagnosis."):
         importlib.import_module(module.name)  # only wrong answers need some of them
+    assignment, settings = next(iter(session.course.config.assignments.items()))
+    exercise = next(iter(settings.exercises))
+    for mistake in ("return 0", "return no_such_name"):  # and these find any other such modules
+        answer = Cell(f"def {exercise}(*args):\n    {mistake}", exercise)
+        session.check(assignment, [answer], exercise)
     _write_bytecode(archive)
     return json.dumps(findings)
 
