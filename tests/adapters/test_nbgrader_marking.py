@@ -9,6 +9,7 @@ import pytest
 from leaks import leaks_in
 from nbgrader_support import (
     MODEL_ANSWER,
+    SMALL_GRADER,
     SMALL_LESSON,
     SMALL_SOLUTION,
     Classroom,
@@ -353,3 +354,21 @@ def test_exercises_come_and_go_after_submissions_and_no_mark_by_hand_is_lost(roo
     write_small_course(room.course, halve=0)
     room.open("--force")
     assert room.marks("bo") == ({"double": 10, "halve": 0, "written-1": 0}, False, False)
+
+
+def test_doubtful_work_is_flagged_once_and_no_hidden_input_is_shown(room):
+    grader = SMALL_GRADER.replace("1.0, 3.0", "1.0, 87531.0").replace("2, 6", "2, 175062")
+    save(room.course / "autograder/hidden/__init__.py", "")
+    save(room.course / "autograder/hidden/small/test_hidden_small.py", grader)
+    room.hand_in("ada", room.work(double="def double(x):\n    return np.minimum(2 * x, 9)"))
+    room.hand_in("rivals", room.work(double=WRONG))
+    room.hand_in("rivals", SMALL_SOLUTION, suffix=".py")
+    assert "rivals is flagged: These files are equally complete" in room.autograde().stderr
+    assert room.marks("rivals")[:2] == ({"double": 10, "written-1": 0}, True)
+    assert "1 of 2 checks passed" in room.path("autograded", "ada").read_text()
+    assert "87531" not in room.path("autograded", "ada").read_text()
+    with room.gradebook() as book:
+        book.find_submission_notebook("small", "small", "rivals").flagged = False
+        book.db.commit()
+    room.autograde("--force")
+    assert not room.marks("rivals")[1]

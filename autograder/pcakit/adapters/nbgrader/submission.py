@@ -35,11 +35,7 @@ class Submission:
                     self.handin.entries[entry.name] = entry
             self.files = self.handin.read(limits)  # those that may hold answers
         # The rest, such as a PDF, each with its size.
-        entries_by_name = self.handin.entries
-        self.unread = {
-            name: entries_by_name[name].size if name in entries_by_name else 0
-            for name in sorted({*self.handin.other_files, *self.handin.refused} - self.files.keys())
-        }
+        self.unread = dict(sorted(self.handin.unread.items()))
         self.digest = digest(self.unread, files=self.files)
 
     @property
