@@ -65,7 +65,7 @@ def speed(browser, site, args):
     shutil.copy(wheel, bare)
     (bare / "index.html").write_text(BARE_PAGE.format(wheel=wheel.name))
     seconds = {"bare": []} | {kind: [] for kind in FIRST_ANSWERS}
-    with serve(site) as host:
+    with serve(site, unknown=()) as host:
         for _ in range(args.runs):
             for kind, times in seconds.items():
                 with browser.new_context() as visitor:

@@ -10,12 +10,12 @@ SUB_PATH = "/teaching/a%20course/"
 
 
 @contextlib.contextmanager
-def serve(folder):
-    """Serves `host.folder` under a sub-path, and knows the media types of only the oldest formats."""
+def serve(folder, unknown=(".wasm", ".mjs", ".woff2")):
+    """Serves `host.folder` under a sub-path. Like an old host, it lacks some media types."""
     host = SimpleNamespace(folder=folder, served=[])
 
     class Handler(http.server.SimpleHTTPRequestHandler):
-        extensions_map = dict.fromkeys([".wasm", ".mjs", ".woff2"], "application/octet-stream")
+        extensions_map = dict.fromkeys(unknown, "application/octet-stream")
 
         def translate_path(self, path):
             self.directory = str(host.folder)
