@@ -1,0 +1,122 @@
+"""Gathers the clues to one wrong answer, in one visit to its process."""
+
+import ast
+from typing import Any
+
+from pcakit.diagnosis.beside import traces
+from pcakit.diagnosis.beside.errors import retell
+from pcakit.diagnosis.beside.program import Context, Program
+from pcakit.diagnosis.beside.search import Known, Search, Step
+from pcakit.diagnosis.beside.trials import Case, Level, Trials
+from pcakit.diagnosis.beside.watching import Watched
+from pcakit.diagnosis.clues import Clue
+
+# How often a search may call the answer.
+CALLS = 400
+CALLS_IF_PLACED = 60  # an error has shown the faulty line, so only a second fault is left to find
+CALLS_IF_DRAWING = 16
+# How many lines the answer as written may run in one call.
+LINES = 1_000_000
+LINES_IF_TIMED_OUT = 30_000
+_PLACING_ERRORS = {
+    *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
+    *("not-imported", "hides-function", "needs-self", "shape-as-tuple", "compares-arrays"),
+    *("array-as-condition", "other-arguments", "only-arrays", "undefined", "signature"),
+}
+
+
+def investigate(context: Context, brief: dict[str, Any]) -> dict[str, Any]:
+    """`locating.brief` says what the brief holds."""
+    program = Program(context)
+    if not program.functions:
+        return {"clues": []}
+    with program.keeping_random_state():
+        investigation = _Investigation(program, brief)
+        clues = investigation.clues()
+    return {
+        "clues": [clue.to_plain(filename) for filename, clue in clues],
+        "example": investigation.shown,
+        "calls": investigation.trials.calls,
+    }
+
+
+class _Investigation:
+    def __init__(self, program: Program, brief: dict[str, Any]) -> None:
+        self.program, self.brief, find = program, brief, program.context.function
+        fingerprint = brief["fingerprint"] and find(brief["fingerprint"])
+        patience = LINES_IF_TIMED_OUT if brief["timed_out"] else LINES
+        self.trials = Trials(program, fingerprint, patience)
+        self.cases = [
+            Case(number, tuple(args), driver and find(driver), expected, is_plain)
+            for number, (args, driver, expected, is_plain) in enumerate(brief["examples"])
+        ]
+        self.known = [Known(*known) for known in brief["known"]]
+        self.shown: int | None = None  # the example that the clues speak of
+
+    def clues(self) -> list[tuple[str, Clue]]:
+        written = self.program.written
+        wrong = [self.cases[number] for number in self.brief["wrong"]]
+        if self.brief["timed_out"]:
+            endless = (c for c in self.cases if self.trials.run(written, c).seen == "raises Endless")
+            wrong = [case for case in [next(endless, None)] if case]
+        found = self._about_values(wrong) if wrong else []
+        if self.brief["mutates"]:
+            found += self._placed(traces.changed_argument(self.trials, self.cases))
+        return found
+
+    def _about_values(self, wrong: list[Case]) -> list[tuple[str, Clue]]:
+        watched = Watched(self.trials, self.program.written, wrong[0])
+        raises = watched.run.level == Level.RAISES
+        if not self.brief["timed_out"] and (
+            watched.run.level == Level.RIGHT or raises != self.brief["raises"]
+        ):
+            return []  # our copy does not behave as the answer did, so it is no evidence
+        self.shown = wrong[0].number
+        error = retell(watched) if raises else None
+        # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
+        plain = [case for case in wrong if case.is_plain]
+        goal = plain or wrong[:1]
+        keep = [case for case in self.cases if case not in wrong]
+        if self.brief["timed_out"]:
+            keep = [case for case in keep if case.is_plain]
+        search = Search(self.trials, goal, keep, self.known, self._calls(watched, error))
+        repair = search.run(watched) or search.best
+        found = self._edits(search, repair) if repair else []
+        if error:
+            return found + self._placed(error)
+        return found or self._placed(self._trace(watched))
+
+    def _calls(self, watched: Watched, error: Clue | None) -> int:
+        libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
+        if "matplotlib" in libraries or self.brief["draws"]:
+            return CALLS_IF_DRAWING
+        return CALLS_IF_PLACED if error and error.kind in _PLACING_ERRORS else CALLS
+
+    def _edits(self, search: Search, repair: Step) -> list[tuple[str, Clue]]:
+        found = []
+        for step in [*repair.path, *([search.rival] if search.rival else [])]:
+            assert step.before and step.change
+            # What is left before the last edit is a single fault, which may be a known one.
+            is_last = step is repair and len(repair.path) > 1 and repair is not search.best
+            known = search.mistake_in(step.before.version) if is_last else None
+            for edit in sorted(step.change.edits, key=lambda edit: edit.node.lineno):
+                kind = "rival" if step is search.rival else edit.kind
+                clue = Clue(kind, edit.mark or edit.node, mistake=known.number if known else None)
+                home = self.program.functions[step.before.version.home(edit.node)]
+                found.append((home.__code__.co_filename, clue))
+        return found
+
+    def _trace(self, watched: Watched) -> Clue | None:
+        return (
+            (traces.outside_variable(watched) if self.brief["reads_outside"] else None)
+            or traces.written_number(watched, self.brief["numbers"])
+            or traces.first_nan(self.trials, watched)
+            or traces.only_line(watched)
+            or traces.responsible_line(self.trials, watched)
+        )
+
+    def _placed(self, clue: Clue | None) -> list[tuple[str, Clue]]:
+        if clue is None:
+            return []
+        node: ast.AST = clue.node
+        return [(self.program.functions[self.program.written.home(node)].__code__.co_filename, clue)]

@@ -1,0 +1,165 @@
+"""A private copy of an answer, whose code can be swapped without touching the learner's own."""
+
+import ast
+import contextlib
+import copy
+import inspect
+import random
+from collections.abc import Callable, Collection, Iterator
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+
+from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, walk
+
+NUMPY = "_np"  # the name by which edits reach NumPy, whatever the student imported
+
+
+class Context(Protocol):
+    """What the process that holds the answer offers."""
+
+    answer: Any
+
+    @property
+    def steps(self) -> Collection[str]: ...
+    def is_students(self, frame_or_function: Any) -> bool: ...
+    def tree(self, filename: str) -> Any: ...
+    def function(self, address: str) -> Callable[..., Any]: ...
+
+
+class Program:
+    """The answer and its helpers. Other exercises are called as they are, and never edited."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.functions: list[FunctionType] = []
+        self.namespaces: dict[int, dict[str, Any]] = {}
+        self._trees: list[ast.FunctionDef] = []
+        self._copies: dict[Any, Any] = {}
+        self._state: list[tuple[dict[str, Any], str, Any]] = []
+        self._class_cell = CellType()
+        self._is_random = False
+        answer = context.answer
+        self.answer = self._copy_class(answer) if isinstance(answer, type) else self._copy(answer)
+        self.written = Version(tuple(self._trees))
+        self._installed: list[ast.FunctionDef | None] = [None] * len(self._trees)
+        self._compiled: dict[ast.FunctionDef, CodeType] = {}
+
+    def install(self, version: Version) -> None:
+        """Makes the copy run this version, starting from the learner's own variables."""
+        for number, (function, tree) in enumerate(zip(self.functions, version.trees, strict=True)):
+            if tree is not self._installed[number]:
+                if tree not in self._compiled:
+                    self._compiled[tree] = _compile(tree, function)
+                function.__code__, self._installed[number] = self._compiled[tree], tree
+        for namespace, name, value in self._state:
+            namespace[name] = copy.deepcopy(value)
+        if self._is_random:
+            np.random.seed(0)
+            random.seed(0)
+
+    @contextlib.contextmanager
+    def keeping_random_state(self) -> Iterator[None]:
+        states = np.random.get_state(), random.getstate()
+        try:
+            yield
+        finally:
+            np.random.set_state(states[0])
+            random.setstate(states[1])
+
+    def _copy_class(self, original: type) -> type:
+        members = {}
+        for name, member in vars(original).items():
+            if isinstance(member, staticmethod | classmethod):
+                members[name] = type(member)(self._copy(member.__func__))
+            elif isinstance(member, property):
+                members[name] = member.getter(self._copy(member.fget))
+            elif isinstance(member, list | dict | set | np.ndarray):
+                members[name] = copy.copy(member)
+            elif name not in ("__dict__", "__weakref__"):
+                members[name] = self._copy(member)
+        metaclass: Any = type(original)
+        self._class_cell.cell_contents = metaclass(original.__name__, original.__bases__, members)
+        return self._class_cell.cell_contents
+
+    def _copy(self, original: Any) -> Any:
+        """A function whose source is not to be had is left as it is."""
+        function = inspect.unwrap(original) if callable(original) else None
+        if not isinstance(function, FunctionType) or not self.context.is_students(function):
+            return original
+        if function in self._copies:
+            return self._copies[function]
+        code = function.__code__
+        tree = _definition(self.context.tree(code.co_filename), code)
+        if tree is None:
+            return original
+        if id(function.__globals__) not in self.namespaces:
+            self.namespaces[id(function.__globals__)] = function.__globals__ | {NUMPY: np}
+        namespace = self.namespaces[id(function.__globals__)]
+        cells = tuple(
+            self._class_cell if name == "__class__" else CellType(_own(cell.cell_contents))
+            for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True)
+        )
+        twin = FunctionType(code, namespace, None, _own(function.__defaults__), cells)
+        twin.__kwdefaults__ = _own(function.__kwdefaults__)
+        twin.__qualname__ = function.__qualname__
+        self._copies[function] = twin
+        self.functions.append(twin)
+        self._trees.append(tree)
+        nodes = walk(tree)
+        words = [getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes]
+        self._is_random |= any("rand" in word for word in words)
+        for name in dict.fromkeys(node.id for node in nodes if type(node) is ast.Name):
+            is_local = name in code.co_varnames or name in code.co_cellvars
+            if name in function.__globals__ and not is_local and name not in self.context.steps:
+                value = function.__globals__[name]
+                if callable(value):
+                    namespace[name] = self._copy(value)
+                elif not isinstance(value, ModuleType):
+                    self._state.append((namespace, name, value))
+        return twin
+
+
+def _own(value: Any) -> Any:
+    return value if isinstance(value, ModuleType) else copy.deepcopy(value)
+
+
+def _definition(module: Any, code: CodeType) -> ast.FunctionDef | None:
+    line = code.co_firstlineno
+    for statement in getattr(module, "body", module) or ():
+        for node in walk(statement) if statement.end_lineno >= line else ():
+            if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
+                if line in (part.lineno for part in [node, *node.decorator_list[:1]]):
+                    return _repeatable(changed(node, decorator_list=[]))
+            elif isinstance(node, ast.Lambda) and (node.lineno, "<lambda>") == (line, code.co_name):
+                place = ast.copy_location(ast.Pass(), node)
+                function = fill("def function(): return _0", place, node.body)
+                return _repeatable(changed(function, args=node.args))
+    return None
+
+
+def _repeatable(node: Any) -> Any:
+    """The same code, but with fixed random numbers and no way to catch our signal to stop."""
+    node = mapped(node, _repeatable)
+    if called_name(node) in ("default_rng", "RandomState") and not node.args + node.keywords:
+        node.args = [fill("0", node)]
+    if isinstance(node, ast.ExceptHandler) and node.type is None:
+        node.type = fill("Exception", node)
+    return node
+
+
+def _compile(tree: ast.FunctionDef, function: FunctionType) -> CodeType:
+    """Compiles the function inside whatever it stood in: a class, or another function."""
+    outer: Any = tree
+    depth = 1
+    *around, _ = function.__qualname__.split(".")
+    if around and around[-1].isidentifier():
+        outer, depth = changed(fill(f"class {around[-1]}: pass", tree), body=[outer]), depth + 1
+    if shared := [name for name in function.__code__.co_freevars if name != "__class__"]:
+        enclosing = fill(f"def enclosing({', '.join(shared)}): pass", tree)
+        outer, depth = changed(enclosing, body=[outer]), depth + 1
+    code = compile(ast.Module([outer], []), function.__code__.co_filename, "exec")
+    for _level in range(depth):
+        code = [constant for constant in code.co_consts if isinstance(constant, CodeType)][-1]
+    return code

@@ -1,0 +1,185 @@
+"""Edits to statements: their indentation and order, and results that are dropped."""
+
+import ast
+import difflib
+from typing import Any
+
+from pcakit.diagnosis.edits.expressions import OPERATORS
+from pcakit.diagnosis.edits.scope import Edit, Edits, Scope
+from pcakit.diagnosis.trees import as_target, called_name, changed, fill, names_in, walk
+
+_LOOPS = ast.For | ast.While
+
+
+def statement_edits(scope: Scope, node: Any) -> Edits:
+    for field in ("body", "orelse"):
+        if isinstance(block := getattr(node, field, None), list):
+            yield from _moves(scope, node, field, block)
+    match node:
+        case ast.FunctionDef():
+            yield from _function(scope, node)
+        case ast.Expr(value=value) if not isinstance(value, ast.Constant):
+            yield from _dropped(scope, node, value)
+        case ast.Assign(targets=[target], value=value):
+            yield from _assignment(scope, node, target, value)
+        case ast.AugAssign(target=target, op=operator, value=value):
+            old = changed(target, ctx=ast.Load())
+            for cost, other in OPERATORS.get(type(operator), []):
+                yield Edit(cost, "operator", node, changed(node, op=other()))
+            yield Edit(4, "accumulating", node, "_0 = _1", (target, value))
+            apart = ast.copy_location(ast.BinOp(old, operator, value), node)
+            yield Edit(3, "in-place", node, "_0 = _1", (target, apart), habit="not in place")
+            yield Edit(4.5, "needless", node, "pass")
+        case ast.Return(value=value):
+            for name in scope.available(node) if not scope.variable(value) else ():
+                cost = 0 if value is None else 2 if scope.is_unused(name) else 6
+                yield Edit(cost, "returned", node, f"return {name}")
+        case ast.Break():
+            yield Edit(3, "leaves-early", node, "continue")
+        case ast.Continue():
+            yield Edit(3, "goes-on", node, "break")
+        case ast.If(body=body):
+            yield Edit(5, "condition", node.test, "False")
+            yield Edit(5.5, "condition", node.test, "True")
+            if scope.loops_around(node) and not isinstance(body[-1], ast.Return | ast.Break):
+                stopping = changed(node, body=[*body, fill("break", body[-1])])
+                yield Edit(2.5, "goes-on", node, stopping, mark=body[-1])
+        case ast.While(test=test) if isinstance(scope.watched.failed, ast.Subscript):
+            parts = test, scope.watched.failed.slice, scope.watched.failed.value
+            yield Edit(1, "unbounded", test, "_0 and _1 < len(_2)", parts)
+
+
+def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
+    def edit(cost: float, kind: str, mark: Any, start: int, stop: int, *new: Any) -> Edit:
+        moved = changed(owner, **{field: [*block[:start], *new, *block[stop:]]})
+        return Edit(cost, kind, owner, moved, mark=mark)
+
+    for at, statement in enumerate(block):
+        inner = statement.body if isinstance(statement, _LOOPS | ast.If) else []
+        is_loop, rest = isinstance(statement, _LOOPS), block[at + 1 :]
+        for cut in range(max(1, len(inner) - 3), len(inner)) if statement in scope.watched.reached else ():
+            returns = is_loop and isinstance(inner[-1], ast.Return)
+            kind = "return-in-loop" if returns else "indented-too-far"
+            cost = (0 if returns else 3.5) + 0.3 * (len(inner) - 1 - cut)
+            shorter = changed(statement, body=inner[:cut])
+            yield edit(cost, kind, inner[cut], at, at + 1, shorter, *inner[cut:])
+        if is_loop and isinstance(inner[-1], ast.If):
+            *before, last = inner
+            if last.orelse and isinstance(last.orelse[-1], ast.Return):
+                shorter = changed(statement, body=[*before, changed(last, orelse=[])])
+                yield edit(0.5, "return-in-loop", last.orelse[-1], at, at + 1, shorter, *last.orelse)
+        for count in range(1, min(len(rest), 3) + 1) if inner else ():
+            if is_loop and isinstance(rest[count - 1], ast.Return):
+                break
+            longer = changed(statement, body=[*inner, *rest[:count]])
+            yield edit(2 + count / 2, "not-indented", rest[0], at, at + 1 + count, longer)
+        for setting in inner[:-1] if is_loop else ():
+            changing = {n.id for n in walk(statement) if _is_stored_name(n)}
+            if isinstance(setting, ast.Assign) and not names_in(setting.value) & changing:
+                shorter = changed(statement, body=[s for s in inner if s is not setting])
+                yield edit(2, "reset-in-loop", setting, at, at + 1, setting, shorter)
+        for earlier in range(at) if is_loop else ():
+            setting = block[earlier]
+            if isinstance(setting, ast.Assign) and any(
+                _is_stored_name(n) and n.id in names_in(setting.targets[0]) for n in walk(statement)
+            ):
+                longer = changed(statement, body=[setting, *inner])
+                yield edit(4, "not-reset", setting, at, at + 1, longer)
+        if rest and not isinstance(rest[0], ast.Return) and not _is_docstring(statement):
+            shared = names_in(statement) & names_in(rest[0]) & scope.set_at.keys()
+            if shared and statement in scope.watched.reached:
+                cost = 2 if called_name(getattr(statement, "value", None)) == "legend" else 4.5
+                yield edit(cost, "line-order", statement, at, at + 2, rest[0], statement)
+
+
+def _function(scope: Scope, node: ast.FunctionDef) -> Edits:
+    last, watched = node.body[-1], scope.watched
+    if watched.run.error and watched.failed is None:  # the call itself was refused
+        extra = ast.copy_location(ast.arg("_rest"), node)
+        for args in ({"vararg": extra}, {"args": [changed(extra, arg="self"), *node.args.args]}):
+            yield Edit(1, "parameters", node, changed(node, args=changed(node.args, **args)))
+        for name in ("self",) if "self" in scope.parameters else ():
+            returning = changed(node, body=[*node.body, fill(f"return {name}", last)])
+            yield Edit(2, "no-return", node, returning, mark=last)
+    elif not isinstance(last, ast.Return) and node in watched.reached and node.name != "__init__":
+        if watched.case.driver and "self" not in scope.parameters:
+            return  # it is called for what it draws
+        latest = sorted(scope.variables, key=lambda name: -scope.set_at.get(name, 0))
+        results = ["self"] * ("self" in scope.parameters) + latest[:3]
+        results += [f"{a}, {b}" for a, b in zip(latest[1:3], latest, strict=False)]
+        results += [ast.unparse(last.targets[0])] if isinstance(last, ast.Assign) else []
+        for rank, result in enumerate(results + scope.sizes()[:1]):
+            returning = changed(node, body=[*node.body, fill(f"return {result}", last)])
+            yield Edit(0.5 + rank / 4, "no-return", node, returning, mark=last)
+
+
+def _dropped(scope: Scope, node: ast.Expr, value: Any) -> Edits:
+    """A statement that is only an expression."""
+    if called_name(value) == "print":
+        if value.args and node is scope.tree.body[-1]:
+            yield Edit(0, "no-return", node, "return _0", (value.args[-1],))
+        return
+    yield Edit(5, "needless", node, "pass")
+    if scope.sort(value) == "other" or (scope.watched.case.driver and scope.loops_around(node)):
+        return
+    if called_name(value) in ("plot", "bar", "hist"):
+        return
+    if node is scope.tree.body[-1] or isinstance(scope.parents[node], ast.If):
+        yield Edit(0, "no-return", node, "return _0", (value,))
+    used = [part for part in walk(value) if scope.variable(part) in scope.variables]
+    names = list(dict.fromkeys(map(scope.variable, used)))
+    for target in [*names[:3], *([", ".join(names)] if len(names) > 1 else [])]:
+        yield Edit(0.5, "dropped", node, f"{target} = _0", (value,))
+
+
+def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edits:
+    name, old = scope.variable(target), changed(target, ctx=ast.Load())
+    stored = {part.id for part in walk(target) if _is_stored_name(part)}
+    if stored & set(scope.parameters) - names_in(value):
+        yield Edit(1, "overwrites-argument", node, "pass")
+    elif any(scope.set_at[name] < node.lineno for name in stored) or not name:
+        yield Edit(4, "needless", node, "pass")
+    if name in scope.variables and scope.set_at[name] < node.lineno and stored & names_in(value):
+        # What follows may have needed the value from before this line.
+        yield from _kept_apart(scope, node, target)
+    if scope.loops_around(node) and not isinstance(target, ast.Tuple):
+        if not stored & names_in(value):
+            yield Edit(2.5, "accumulating", node, "_0 = _1 + _2", (target, old, value))
+    if scope.value(value) is None and isinstance(value, ast.Call):
+        yield Edit(0, "returns-none", node, "_0", (value,))
+    if isinstance(target, ast.Attribute) and not name:
+        for method in (target.attr, f"set_{target.attr}"):
+            if hasattr(type(scope.value(target.value)), method):
+                template = f"type(_0).{method}(_0, _1)"
+                yield Edit(0, "assigned", node, template, (target.value, value), habit="assigned")
+    expected, seen = scope.watched.case.expected, scope.watched.run.seen
+    if "self" in scope.parameters and name:
+        wanted = [key for key in expected if key.isidentifier()] if type(expected) is dict else []
+        wanted += [scope.watched.failed.attr] if hasattr(scope.watched.failed, "attr") else []
+        lacking = [key for key in wanted if f"self.{key}" not in scope.variables]
+        for key in difflib.get_close_matches(name.removeprefix("self."), lacking, 1, 0.7):
+            both = [target, as_target(fill(f"self.{key}", old))]
+            kind = "spelling" if "." in name else "not-stored"
+            cost = 0 if isinstance(seen, str) or key in seen else 3
+            yield Edit(cost, kind, node, changed(node, targets=both), mark=target, habit=kind)
+    for other in scope.available(node, scope.sort(value)) if name and scope.is_unused(name) else ():
+        if other != name:
+            yield Edit(3, "variable", target, other)
+
+
+def _kept_apart(scope: Scope, node: ast.Assign, target: Any) -> Edits:
+    """Stores the new value under a name of its own, which only what is returned then uses."""
+    last = scope.tree.body[-1]
+    if isinstance(last, ast.Return) and node in scope.tree.body[:-2]:
+        start = scope.tree.body.index(node)
+        body = scope.tree.body
+        new = [*body[:start], *body[start + 1 : -1], node, last]
+        yield Edit(4, "line-order", scope.tree, changed(scope.tree, body=new), mark=node)
+
+
+def _is_stored_name(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+
+
+def _is_docstring(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
