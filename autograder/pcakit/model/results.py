@@ -46,6 +46,11 @@ class Finding:
     mistake: str | None = None  # its id, if it is a known one
     location: str = ""  # such as "cell 4, line 2"
     source_line: str = ""  # the student's own
+    excerpt: str = ""  # that line as it is indented, below the few that lead up to it
+    line: int = 0  # the number of the excerpt's last line
+    start: int = 0  # the faulty part of that line, as columns
+    end: int = 0
+    label: str = ""  # a few words on that part
 
 
 @dataclass(frozen=True)

@@ -19,5 +19,7 @@ def look(result: ExerciseResult) -> tuple[str, str, str]:
 
 
 def has_details(result: ExerciseResult) -> bool:
-    plain_stub = result.status == "not_attempted" and not result.advice
-    return result.status != "passed" and not plain_stub
+    """A passed exercise can have a finding too, such as a clash between its steps."""
+    if result.status == "not_attempted":
+        return bool(result.advice)
+    return result.status != "passed" or bool(result.findings)
