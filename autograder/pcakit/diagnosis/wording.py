@@ -257,9 +257,28 @@ EDITS = {
         "Look at what it changes or needs, and at what the lines after it do with that.",
     ),
     "too-late": Words(
-        "sees the changed value",
-        "This line works on a value that a line above has already changed.",
+        "or this runs too late",
+        "This line comes after it, and the order of the two matters.",
         "Look at what its variables hold by the time that it runs.",
+    ),
+    "bypassed": Words(
+        "or here",
+        "That value comes from this line, so the fault may lie here instead.",
+    ),
+    "counting": Words(
+        "count or add up?",
+        "This adds up values, where it should count them.",
+        _BY_HAND,
+    ),
+    "repeats": Words(
+        "holds repeats",
+        "This loop goes through every entry, so it meets the same value many times.",
+        "It needs each different value only once.",
+    ),
+    "loop-items": Words(
+        "not from the data",
+        "This loop does not go through the values that the data really holds.",
+        "Other data has other values, and another number of them.",
     ),
     "leaves-early": Words("leaves the loop", "This leaves the loop too early.", _BY_HAND),
     "goes-on": Words(

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from pcakit.diagnosis.beside.program import NUMPY
+
 LARGEST = 2000  # entries in one variable of a loop; the examples are far smaller
 
 
@@ -37,7 +39,7 @@ class LineCounter:
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
         filename = frame.f_code.co_filename
         if filename not in self._known:
-            self._known[filename] = self.is_students(frame)
+            self._known[filename] = NUMPY in frame.f_globals or self.is_students(frame)
         return self._step if self._known[filename] else None
 
     def _step(self, frame: FrameType, event: str, argument: Any) -> Any:

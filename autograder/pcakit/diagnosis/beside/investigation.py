@@ -8,16 +8,18 @@ from pcakit.diagnosis.beside.errors import retell
 from pcakit.diagnosis.beside.program import Context, Program
 from pcakit.diagnosis.beside.search import Known, Search, Step
 from pcakit.diagnosis.beside.trials import Case, Level, Trials
-from pcakit.diagnosis.beside.watching import Watched
+from pcakit.diagnosis.beside.watching import Watched, has_nan
 from pcakit.diagnosis.clues import Clue
+from pcakit.diagnosis.edits.ranking import feeding_into
 
 # How often a search may call the answer.
-CALLS = 400
+CALLS = 300
 CALLS_IF_PLACED = 60  # an error has shown the faulty line, so only a second fault is left to find
-CALLS_IF_DRAWING = 16
+CALLS_IF_DRAWING = 7  # before the line is narrowed down, and again after
 # How many lines the answer as written may run in one call.
 LINES = 1_000_000
 LINES_IF_TIMED_OUT = 30_000
+_BYPASSING = ("variable", "size", "divisor", "needless", "returned")
 _PLACING_ERRORS = {
     *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
     *("not-imported", "hides-function", "needs-self", "shape-as-tuple", "compares-arrays"),
@@ -73,47 +75,63 @@ class _Investigation:
             return []  # our copy does not behave as the answer did, so it is no evidence
         self.shown = wrong[0].number
         error = retell(watched) if raises else None
+        if not raises and (misdrawn := traces.misdrawn(watched)):
+            return self._placed(misdrawn)
         # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
-        plain = [case for case in wrong if case.is_plain]
-        goal = plain or wrong[:1]
-        keep = [case for case in self.cases if case not in wrong]
-        if self.brief["timed_out"]:
-            keep = [case for case in keep if case.is_plain]
-        search = Search(self.trials, goal, keep, self.known, self._calls(watched, error))
-        repair = search.run(watched) or search.best
+        right = [case for case in self.cases if case not in wrong and not self.brief["timed_out"]]
+        cases = [case for case in self.cases if case.is_plain] + right
+        search = Search(self.trials, watched, cases, self.known)
+        repair = search.run(self._calls(watched, error))
+        responsible = [] if repair or search.best else traces.responsible_lines(self.trials, watched)
+        if responsible and self._draws(watched):
+            statements = [n for n in watched.version.parents if isinstance(n, ast.stmt)]
+            search.confine({*responsible, *feeding_into(statements, responsible)})
+            repair = search.run(CALLS_IF_DRAWING)
+        repair = repair or search.best
         found = self._edits(search, repair) if repair else []
-        if error:
+        if found or raises:
             return found + self._placed(error)
-        return found or self._placed(self._trace(watched))
-
-    def _calls(self, watched: Watched, error: Clue | None) -> int:
-        libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
-        if "matplotlib" in libraries or self.brief["draws"]:
-            return CALLS_IF_DRAWING
-        return CALLS_IF_PLACED if error and error.kind in _PLACING_ERRORS else CALLS
-
-    def _edits(self, search: Search, repair: Step) -> list[tuple[str, Clue]]:
-        found = []
-        for step in [*repair.path, *([search.rival] if search.rival else [])]:
-            assert step.before and step.change
-            # What is left before the last edit is a single fault, which may be a known one.
-            is_last = step is repair and len(repair.path) > 1 and repair is not search.best
-            known = search.mistake_in(step.before.version) if is_last else None
-            for edit in sorted(step.change.edits, key=lambda edit: edit.node.lineno):
-                kind = "rival" if step is search.rival else edit.kind
-                clue = Clue(kind, edit.mark or edit.node, mistake=known.number if known else None)
-                home = self.program.functions[step.before.version.home(edit.node)]
-                found.append((home.__code__.co_filename, clue))
-        return found
-
-    def _trace(self, watched: Watched) -> Clue | None:
-        return (
+        return self._placed(
             (traces.outside_variable(watched) if self.brief["reads_outside"] else None)
             or traces.written_number(watched, self.brief["numbers"])
             or traces.first_nan(self.trials, watched)
+            or traces.wrong_texts(watched)
             or traces.only_line(watched)
-            or traces.responsible_line(self.trials, watched)
+            or (None if wrong[0].is_plain else traces.special_branch(self.trials, watched, right))
+            or (Clue("responsible", responsible[0]) if len(responsible) == 1 else None)
         )
+
+    def _draws(self, watched: Watched) -> bool:
+        libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
+        return "matplotlib" in libraries or self.brief["draws"]
+
+    def _calls(self, watched: Watched, error: Clue | None) -> int:
+        if self._draws(watched):
+            return CALLS_IF_DRAWING
+        is_placed = error.kind in _PLACING_ERRORS if error else has_nan(watched.run.seen)
+        if not watched.case.is_plain:
+            return CALLS_IF_PLACED // 2 if is_placed or error else CALLS // 4
+        return CALLS_IF_PLACED if is_placed and error else CALLS
+
+    def _edits(self, search: Search, repair: Step) -> list[tuple[str, Clue]]:
+        found, partners = [], []
+        for step in [*repair.path, *([search.rival] if search.rival else [])]:
+            assert step.before and step.change
+            before = step.before.version
+            # What is left before the last edit is a single fault, which may be a known one.
+            is_last = step is repair and len(repair.path) > 1 and repair is not search.best
+            known = search.mistake_in(before) if is_last else None
+            for edit in sorted(step.change.edits, key=lambda edit: edit.node.lineno):
+                home = before.home(edit.node)
+                filename = self.program.functions[home].__code__.co_filename
+                kind = "rival" if step is search.rival else edit.kind
+                number = known.number if known else None
+                found.append((filename, Clue(kind, edit.mark or edit.node, mistake=number)))
+                if edit.partner:
+                    partners.append((filename, Clue("too-late", edit.partner)))
+                elif kind in _BYPASSING and (source := traces.bypassed(before, step.version, home)):
+                    partners.append((filename, Clue("bypassed", source)))
+        return found + partners[:1]
 
     def _placed(self, clue: Clue | None) -> list[tuple[str, Clue]]:
         if clue is None:

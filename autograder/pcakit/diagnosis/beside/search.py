@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pcakit.compare import same
+from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Level, Trials
 from pcakit.diagnosis.beside.watching import Watched
 from pcakit.diagnosis.edits.ranking import Change, likely_changes
@@ -13,7 +14,7 @@ from pcakit.diagnosis.trees import Version
 
 MOST_EDITS = 3
 MOST_LEADS = 5  # edited versions that are searched in their turn
-MOST_RIVALS = 6  # edits elsewhere that are tried once a repair is found
+MOST_RIVALS = 8  # edits elsewhere that are tried once a repair is found
 MOST_LINES = 120_000  # run in one search
 # Repairs of these kinds can often be made at either end of a value's way through the code.
 _MOVABLE = [
@@ -55,20 +56,31 @@ class Search:
     """Best first: an edit that brings the answer closer is followed by edits of that version."""
 
     def __init__(
-        self, trials: Trials, goal: list[Case], keep: list[Case], known: list[Known], calls: int
+        self, trials: Trials, watched: Watched, cases: list[Case], known: list[Known]
     ) -> None:
-        """A repair is right on `goal`, whose first case is wrong now, and still right on `keep`."""
-        self.trials, self.goal, self.keep, self.known = trials, goal, keep, known
-        self.probe, self.plain = goal[0], [case for case in goal + keep if case.is_plain]
-        self.last_call, self.last_line = trials.calls + calls, trials.counter.lines + MOST_LINES
+        """A repair is right on all the `cases`. The one that was watched is tried first."""
+        self.trials, self.probe, self.known = trials, watched.case, known
+        self.cases = list(dict.fromkeys([self.probe, *cases]))
+        self.plain = [case for case in self.cases if case.is_plain or case is self.probe]
+        self.last_call, self.last_line = 0, trials.counter.lines + MOST_LINES
         self.rival: Step | None = None  # a repair on another line, which is as good
         self.best: Step | None = None  # short of a repair, it removes one fault for certain
         self._queue: list[tuple[float, int, Step, Change]] = []
         self._order = itertools.count()
         self._leads: list[Any] = []
-
-    def run(self, watched: Watched) -> Step | None:
         self._enqueue(Step(watched.version), watched, 0)
+
+    def confine(self, statements: set[Any]) -> None:
+        """From now on, edits the code as written only in these statements."""
+        self._queue = [
+            (cost, order, step, change)
+            for cost, order, step, change in sorted(self._queue)
+            if step.before or step.version.statement(change.edits[0].node) in statements
+        ]
+
+    def run(self, calls: int) -> Step | None:
+        """Goes on for about this many calls of the answer."""
+        self.last_call = self.trials.calls + calls
         while self._queue and self._may_go_on():
             cost, _, before, change = heapq.heappop(self._queue)
             step = self._make(before, change)
@@ -82,7 +94,7 @@ class Search:
 
     def mistake_in(self, version: Version) -> Known | None:
         for known in self.known:
-            due = [(case, known.behaviour[case.number]) for case in [self.probe, *self.plain]]
+            due = [(case, known.behaviour[case.number]) for case in self.plain]
             due = [(case, seen) for case, seen in due if seen is not None]
             if due and all(same(self.trials.run(version, case).seen, seen) for case, seen in due):
                 return known
@@ -102,7 +114,7 @@ class Search:
             return None
 
     def _repairs(self, step: Step) -> bool:
-        return self.trials.is_right(step.version, self.goal + self.keep)
+        return self.trials.is_right(step.version, self.cases)
 
     def _shortened(self, step: Step) -> Step:
         """Leaves out the first edit, if the last does as well alone."""
@@ -132,8 +144,9 @@ class Search:
     def _follow(self, step: Step, before: Step, cost: float) -> None:
         """Searches on from a version that has come closer."""
         was, now = (self.trials.run(s.version, self.probe) for s in (before, step))
+        is_evident = bool(step.change and step.change.edits[0].cost <= 0.5)
         if now.level == Level.RAISES:
-            if not (was.error and cost <= 0.5 and _line(now.error) > _line(was.error)):
+            if not (was.error and is_evident and _line(now.error) > _line(was.error)):
                 return
         elif now.level < was.level or same(now.seen, was.seen):
             return
@@ -145,10 +158,13 @@ class Search:
             return
         if is_certain:
             start = -3.0
-        elif now.level > was.level and now.level != Level.RETURNS or was.error:
-            start = max(cost, 0) / 2 + 1 + (now.level == Level.RETURNS) - (cost <= 0.5) * 2
+        elif was.error and is_evident:
+            start = -1
+        elif now.level > was.level or now.formed > was.formed:
+            # One edit that repairs it all is likelier than two, of which one may undo the other.
+            start = max(cost, 0) / 2 + 2.5 + (now.level == Level.RETURNS)
         elif cost < 4 and self._becomes_known(step, before):
-            start = 1
+            start = 2.5
         else:
             return
         self._leads.append(now.seen)
@@ -160,7 +176,7 @@ class Search:
             known = self._convention(step.version)
             return known and not self._convention(before.version)
         gained = set(self.probe.expected)
-        for case in dict.fromkeys([self.probe, *self.plain]):
+        for case in self.plain:
             was, now = (self.trials.run(s.version, case) for s in (before, step))
             if case is self.probe:
                 gained = {key for key in now.right - was.right if _tells(was.seen, key)}
@@ -174,7 +190,7 @@ class Search:
         return any(
             all(
                 same(self.trials.run(version, case).seen, known.behaviour[case.number])
-                for case in [self.probe, *self.plain]
+                for case in self.plain
             )
             for known in self.known
             if known.convention
@@ -196,6 +212,6 @@ def _line(error: BaseException | None) -> int:
     """How far into the student's outermost function the call came."""
     trace, lines = error and error.__traceback__, []
     while trace:
-        lines += [trace.tb_lineno] if "_np" in trace.tb_frame.f_globals else []
+        lines += [trace.tb_lineno] if NUMPY in trace.tb_frame.f_globals else []
         trace = trace.tb_next
     return lines[0] if lines else 0

@@ -11,9 +11,9 @@ from pcakit.compare import same
 from pcakit.diagnosis.beside.trials import Case, Trials
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched, has_nan
 from pcakit.diagnosis.clues import Clue
-from pcakit.diagnosis.trees import called_name, fill, names_in, walk
+from pcakit.diagnosis.trees import Version, called_name, fill, names_in, walk
 
-MOST_REMOVALS = 8
+MOST_REMOVALS = 10
 
 
 def changed_argument(trials: Trials, cases: list[Case]) -> Clue | None:
@@ -72,24 +72,87 @@ def only_line(watched: Watched) -> Clue | None:
     return Clue("only-line", working[0]) if len(working) == 1 else None
 
 
-def responsible_line(trials: Trials, watched: Watched) -> Clue | None:
-    """The one statement without which the first wrong aspect of a plot or an object changes."""
-    seen, case, version = watched.run.seen, watched.case, watched.version
-    if not (case.driver and isinstance(seen, dict) and isinstance(case.expected, dict)):
-        return None
-    aspect = next((key for key in seen if key not in watched.run.right), "")
+def responsible_lines(trials: Trials, watched: Watched) -> list[Any]:
+    """The statements without which the first wrong aspect of a plot or an object changes.
+
+    If some of them have no part in any right aspect, then only those.
+    """
+    run, case, version = watched.run, watched.case, watched.version
+    if not (case.driver and isinstance(run.seen, dict) and isinstance(case.expected, dict)):
+        return []
+    aspect = next((key for key in run.seen if key not in run.right), "")
     effects = [
         statement
         for statement in _simple_statements(watched)
         if statement in watched.reached
-        if isinstance(statement, ast.Expr) or aspect in (getattr(n, "attr", 0) for n in getattr(statement, "targets", ()))
+        if isinstance(statement, ast.Expr) or aspect in _attributes_set_by(statement)
     ]
-    responsible = []
+    responsible, useless = [], []
     for statement in effects if len(effects) <= MOST_REMOVALS else ():
-        without = trials.run(version.replacing({statement: fill("pass", statement)}), case).seen
-        if not isinstance(without, dict) or not same(without.get(aspect), seen.get(aspect)):
+        without = trials.run(version.replacing({statement: fill("pass", statement)}), case)
+        seen = without.seen if isinstance(without.seen, dict) else {}
+        if not same(seen.get(aspect), run.seen.get(aspect)):
             responsible.append(statement)
-    return Clue("responsible", responsible[0]) if len(responsible) == 1 else None
+            useless += [statement] if run.right <= without.right else []
+    return useless or responsible
+
+
+def misdrawn(watched: Watched) -> Clue | None:
+    """A drawing call that cannot mean what it says."""
+    for call in watched.version.parents:
+        if called_name(call) != "scatter" or call not in watched.values:
+            continue
+        for keyword in call.keywords:
+            if keyword.arg == "label" and np.size(watched.value(keyword.value)) > 1:
+                return Clue("one-label", keyword.value)
+        for loop in watched.version.lineage(call):
+            if isinstance(loop, ast.For):
+                varying = {n.id for n in _names(loop) if isinstance(n.ctx, ast.Store)}
+                if call.args and not any(names_in(argument) & varying for argument in call.args):
+                    return Clue("same-each-round", call)
+                break
+    return None
+
+
+def wrong_texts(watched: Watched) -> Clue | None:
+    """The code that makes a list of texts which ends up in a wrong aspect of the result."""
+    seen = watched.run.seen if isinstance(watched.run.seen, dict) else {}
+    wrong = [part for key, part in seen.items() if key not in watched.run.right]
+    texts = [part for part in wrong if type(part) is list and part and type(part[0]) is str]
+    for node, value in watched.values.items():
+        is_texts = type(value) is list and all(type(item) is str for item in value)
+        if isinstance(node, ast.List | ast.ListComp) and is_texts and value in texts:
+            return Clue("responsible", node)
+    return None
+
+
+def special_branch(trials: Trials, watched: Watched, right: list[Case]) -> Clue | None:
+    """The `if` whose branch is taken for the wrong example, and for no right one."""
+    taken = [n for n in watched.version.parents if type(n) is ast.If and n.body[0] in watched.reached]
+    for case in right:
+        reached = Watched(trials, watched.version, case).reached if taken else set()
+        taken = [branch for branch in taken if branch.body[0] not in reached]
+    return Clue("special-case", taken[0]) if right and len(taken) == 1 else None
+
+
+def bypassed(before: Version, after: Version, tree: int) -> Any:
+    """The assignment whose value an edit leaves unread. The fault may really lie there."""
+    unread = _read(before.trees[tree]) - _read(after.trees[tree])
+    assignments = [
+        node
+        for node in walk(before.trees[tree])
+        if isinstance(node, ast.Assign) and node in after.parents
+        if any(name.id in unread for target in node.targets for name in _names(target))
+    ]
+    return assignments[0] if len(assignments) == 1 else None
+
+
+def _read(tree: ast.AST) -> set[str]:
+    return {name.id for name in _names(tree) if isinstance(name.ctx, ast.Load)}
+
+
+def _attributes_set_by(statement: ast.stmt) -> list[str]:
+    return [getattr(target, "attr", "") for target in getattr(statement, "targets", ())]
 
 
 def _names(tree: ast.AST) -> Iterator[ast.Name]:

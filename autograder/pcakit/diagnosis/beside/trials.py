@@ -43,6 +43,7 @@ class Run:
     seen: Any  # the fingerprint
     right: frozenset[str] = frozenset()  # its aspects that are right, if it has aspects
     error: BaseException | None = None
+    formed: int = 0  # how many of its aspects have the right shape
 
 
 def fingerprint_of(
@@ -74,6 +75,9 @@ class Trials:
             as_written = version is self.program.written
             self._runs[version, case] = self.run_afresh(version, case, as_written=as_written)
         return self._runs[version, case]
+
+    def remember(self, version: Version, case: Case, run: Run) -> None:
+        self._runs.setdefault((version, case), run)
 
     def is_right(self, version: Version, cases: list[Case]) -> bool:
         return all(self.run(version, case).level == Level.RIGHT for case in cases)
@@ -115,12 +119,16 @@ def _plain(value: Any) -> Any:
 def _judged(seen: Any, expected: Any) -> Run:
     if isinstance(expected, dict) and isinstance(seen, dict):
         right = frozenset(key for key in expected if key in seen and same(seen[key], expected[key]))
+        formed = sum(_has_form(seen[key], expected[key]) for key in expected if key in seen)
         is_right = len(right) == len(expected) == len(seen)
-        return Run(Level.RIGHT if is_right else Level.RIGHT_FORM, seen, right)
+        return Run(Level.RIGHT if is_right else Level.RIGHT_FORM, seen, right, None, formed)
     if same(seen, expected):
         return Run(Level.RIGHT, seen)
+    return Run(Level.RIGHT_FORM if _has_form(seen, expected) else Level.RETURNS, seen)
+
+
+def _has_form(seen: Any, expected: Any) -> bool:
     try:
-        has_form = not isinstance(seen, str) and np.shape(seen) == np.shape(expected)
+        return not isinstance(seen, str) and np.shape(seen) == np.shape(expected)
     except ValueError:  # parts of different shapes
-        has_form = False
-    return Run(Level.RIGHT_FORM if has_form else Level.RETURNS, seen)
+        return False

@@ -36,6 +36,7 @@ class Watched:
             namespace.update(_begin=self._begin, _end=self._end)
         watching = Version(tuple(map(self._watch, version.trees)))
         self.run = trials.run_afresh(watching, case, as_written=version is self.program.written)
+        trials.remember(version, case, self.run)
 
     def value(self, node: ast.AST | None) -> Any:
         if type(node) is ast.Constant:

@@ -61,17 +61,16 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
         if scope.value(node) is None and operand is not None:
             template = "_np.sort(_0)" if name == "sort" else "_0[::-1]"
             yield Edit(0, "returns-none", node, template, (operand,))
-    if name == "range" and isinstance(loop := scope.parents[node], ast.For):
-        if getattr(loop.target, "id", "") not in scope.read - {"_"} and scope.loops_around(loop):
-            yield Edit(3, "rounds", node, "range(150)")
-        elif len(node.args) == 1 and not scope.is_unused(getattr(loop.target, "id", "")):
-            yield Edit(4, "bound", node, "range(1, _0)", (node.args[0],))
-        else:
-            yield Edit(4, "rounds", node, "range(150)")
-    if name == "range" and len(node.args) == 1 and scope.is_array(node.args[0]):
-        yield Edit(0, "size", node.args[0], "len(_)")
-    if name == "range" and len(node.args) == 2:
-        yield Edit(3, "bound", node, "range(_0 + 1, _1 + 1)", tuple(node.args))
+    if name == "range":
+        yield from _range(scope, node)
+    if name == "norm" and operand is not None:
+        for total in ("mean", "sum"):
+            yield Edit(4, "function", node, f"_np.{total}(_0 ** 2)", (operand,), mark=node.func)
+    if isinstance(operand, ast.Subscript) and node.args[:1] == [operand]:
+        inside = changed(node, args=[operand.value, *node.args[1:]])
+        yield Edit(4, "brackets", node, changed(operand, value=inside))
+    if name == "len" and isinstance(scope.value(operand), tuple):
+        yield Edit(2, "size", node, "len(_0[0])", (operand,))
     if name in ("ones", "zeros") and scope.sort(node) == "vector":
         yield Edit(5, "start", node, "_np.cos(_np.arange(1, len(_) + 1))")
     if name == "len" and len(node.args) == 1 and scope.sort(node.args[0]) == "matrix":
@@ -100,6 +99,21 @@ def attribute_edits(scope: Scope, node: ast.Attribute) -> Edits:
     spellings = [name for name in spellings if hasattr(owner, name)]
     for name in spellings or difflib.get_close_matches(node.attr, dir(owner), 2):
         yield Edit(0, "spelling", node, changed(node, attr=name))
+
+
+def _range(scope: Scope, node: ast.Call) -> Edits:
+    loop, args = scope.parents[node], tuple(node.args)
+    if isinstance(loop, ast.For) and scope.is_unused(getattr(loop.target, "id", "")):
+        yield Edit(2 if scope.loops_around(loop) else 4, "rounds", node, "range(150)")
+    elif len(args) == 1:
+        yield Edit(3, "bound", node, "range(1, _0)", args)
+        yield Edit(3, "bound", node, "range(1, _0 + 1)", args)
+        yield Edit(4, "bound", node, "range(1, _0 - 1)", args)
+    elif len(args) == 2:
+        yield Edit(3, "bound", node, "range(_0 + 1, _1 + 1)", args)
+        yield Edit(3.5, "bound", node, "range(_1)", args)
+    if len(args) == 1 and scope.is_array(args[0]):
+        yield Edit(0, "size", args[0], "len(_)")
 
 
 def _operand(scope: Scope, call: ast.Call) -> Any:
@@ -149,7 +163,7 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
     name, operand = called_name(node), _operand(scope, node)
     given = {keyword.arg: keyword for keyword in node.keywords}
     for keyword in node.keywords:
-        if keyword.arg not in _OF_STYLE:
+        if keyword.arg not in _OF_STYLE or (keyword.arg == "color" and scope.loops_around(node)):
             rest = changed(node, keywords=[k for k in node.keywords if k is not keyword])
             kind = "axis" if keyword.arg == "axis" else "option"
             cost = 2.5 if isinstance(keyword.value, ast.Constant | ast.Name) else 5
@@ -184,6 +198,10 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             yield Edit(0, "option", node, sized)
         elif scope.sort(node) == "matrix":
             yield Edit(3, "shape", node, "_[:, 0]")
+    for option in sorted({"index", "columns"} - given.keys()) if name == "DataFrame" else ():
+        for variable in scope.available(node, "vector"):
+            labelled = _with(node, option, fill(variable, node))
+            yield Edit(1 if scope.is_unused(variable) else 4, "option", node, labelled)
     if name in ("scatter", "plot") and "label" not in given:
         for loop in scope.loops_around(node)[:1]:
             for variable in getattr(getattr(loop, "target", None), "elts", [loop.target]):
@@ -215,6 +233,10 @@ def _arguments(scope: Scope, node: ast.Call) -> Edits:
         yield Edit(3, "argument", node, changed(node, args=[fill("(*_,)", args[0]).elts[0]]))
         counted = [fill("_np.arange(len(_))", args[0]), args[0]]
         yield Edit(3, "missing-argument", node, changed(node, args=counted))
+    if name == "plot" and [scope.is_array(argument) for argument in args[:2]].count(True) == 1:
+        for variable in scope.available(node, "vector"):
+            placed = changed(node, args=[fill(variable, node), *args])
+            yield Edit(1 + 3 * (variable in scope.parameters), "missing-argument", node, placed)
     is_own = name in scope.steps or function in scope.watched.program.functions
     if is_own or (has_failed and isinstance(function, FunctionType)):
         for variable in scope.available(node):

@@ -137,6 +137,8 @@ def _variable(scope: Scope, node: Any) -> Edits:
         cost -= 2.5 * (scope.is_unused(other) or is_outside)
         kind = "outside-variable" if is_outside else "variable"
         yield Edit(cost, kind, node, other, habit=f"{name} to {other}")
+        if is_alike and scope.sort(node) == "matrix" and scope.is_unused(other):
+            yield Edit(2, kind, node, f"_np.transpose({other})")
     if is_whole(value) and (is_outside or isinstance(parent, ast.BinOp)):
         kind = "outside-variable" if is_outside else "size"
         yield from (Edit(5 - 4 * is_outside, kind, node, size) for size in scope.sizes())
@@ -217,6 +219,8 @@ def _index(scope: Scope, node: ast.Subscript) -> Edits:
             yield Edit(1, "type", part, "int(_)")
     if isinstance(node.ctx, ast.Load):
         yield Edit(3.5, "needless", node, owner)
+        if scope.sort(owner) == "matrix":
+            yield Edit(2.2, "rows-or-columns", owner, "_np.transpose(_)", mark=node)
         if isinstance(scope.value(owner), list) and node is scope.watched.failed:
             yield Edit(1, "type", owner, "_np.array(_)")
 
@@ -288,7 +292,14 @@ def _left_out(scope: Scope, node: Any) -> Edits:
         yield Edit(2 if is_divisor else cost + 0.5, "off-by-one", node, "_ - 1")
     if sort == "truth" and isinstance(parent, ast.If | ast.While):
         yield Edit(5, "condition", node, "not _")
-    if not (is_result or is_operand or is_argument) or isinstance(value, tuple | range):
+    if not (is_result or is_operand or is_argument or isinstance(parent, ast.Starred)):
+        return
+    extra = 0 if isinstance(parent, ast.Return) else 0.5 if is_result or is_argument else 1
+    for step in scope.steps if scope.read & set(scope.steps) and sort != "other" else ():
+        if step not in scope.read and step in scope.outside:
+            template = f"{step}(*_)" if isinstance(value, tuple) else f"{step}(_)"
+            yield Edit(3 + extra, "missing-step", node, template)
+    if isinstance(value, tuple | range):
         return
     if isinstance(value, list) and parent is scope.watched.failed:
         yield Edit(1, "type", node, "_np.array(_)")
@@ -298,8 +309,6 @@ def _left_out(scope: Scope, node: Any) -> Edits:
             yield Edit(3, "no-copy", node, "_np.array(_, dtype=float)")
     if sort == "matrix" and getattr(node, "attr", "") != "T":
         yield Edit(2.5 if is_result or is_operand else 3, "transpose", node, "_np.transpose(_)")
-    # The same change further on would do as well, so the last chance to make it goes first.
-    extra = 0 if isinstance(parent, ast.Return) else 0.5 if is_result or is_argument else 1
     for cost, kind, template in _STEPS.get(sort, []):
         yield Edit(cost + extra, kind, node, template, habit=template * (kind == "unit"))
     if sort in ("whole", "truth", "other"):
@@ -318,6 +327,3 @@ def _left_out(scope: Scope, node: Any) -> Edits:
     for size in scope.sizes() if is_result else ():
         yield Edit(6 + extra, "missing-step", node, f"_ / ({size} - 1)")
         yield Edit(6.5 + extra, "missing-step", node, f"_ / {size}")
-    for step in scope.steps:
-        if step not in scope.read and step in scope.outside and scope.read & set(scope.steps):
-            yield Edit(3.5 + extra, "missing-step", node, f"{step}(_)")

@@ -75,9 +75,12 @@ def _doubt(scope: Scope) -> dict[Any, float]:
         if isinstance(watched.run.error, Endless):
             loops = scope.loops_around(watched.failed)
             return dict.fromkeys(walk(loops[0] if loops else watched.failed), -1)
-        feeding = _feeding(statements, [watched.failed])
+        feeding = feeding_into(statements, [watched.failed])
         doubt = {statement: 0.0 if statement in feeding else 3 for statement in statements}
         near = [node for node in walk(watched.failed) if not isinstance(node, ast.stmt)]
+        if isinstance(watched.run.error, IndexError):  # as likely as not, a loop went too far
+            loops = scope.loops_around(watched.failed)
+            near += [n for loop in loops for n in walk(getattr(loop, "iter", None) or loop.test)]
         return doubt | dict.fromkeys([watched.failed, *near], -1)
     # The name of an aspect that is wrong often stands in the line that is to blame.
     expected, seen = watched.case.expected, watched.run.seen
@@ -89,7 +92,7 @@ def _doubt(scope: Scope) -> dict[Any, float]:
     shares = {s: sum(word in _words_of(s) for word in words) for s in simple}
     most = max(shares.values(), default=0)
     named = [statement for statement in simple if most and shares[statement] == most]
-    feeding = _feeding(statements, named)
+    feeding = feeding_into(statements, named)
     return {s: -1.5 if s in named else 0 if s in feeding or not named else 1 for s in statements}
 
 
@@ -98,7 +101,7 @@ def _words_of(statement: ast.AST) -> str:
     return " ".join(getattr(node, f, None) or "" for node in walk(statement) for f in fields)
 
 
-def _feeding(statements: list[Any], ends: list[Any]) -> set[Any]:
+def feeding_into(statements: list[Any], ends: list[Any]) -> set[Any]:
     """The statements whose results may flow into these nodes."""
     needed: set[str] = set().union(*map(names_in, ends))
     feeding: set[Any] = set()

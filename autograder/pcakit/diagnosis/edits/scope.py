@@ -21,6 +21,7 @@ class Edit(NamedTuple):
     parts: tuple[Any, ...] = ()  # for the template
     mark: Any = None  # what the student is shown, if not `node`
     habit: str = ""  # edits of one habit are also tried all at once
+    partner: Any = None  # a statement that shares the blame
 
     def replacement(self) -> Any:
         return fill(self.new, self.node, *self.parts) if isinstance(self.new, str) else self.new

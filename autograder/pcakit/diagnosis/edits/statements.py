@@ -2,7 +2,10 @@
 
 import ast
 import difflib
+from collections.abc import Iterator
 from typing import Any
+
+import numpy as np
 
 from pcakit.diagnosis.edits.expressions import OPERATORS
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope
@@ -30,10 +33,14 @@ def statement_edits(scope: Scope, node: Any) -> Edits:
             apart = ast.copy_location(ast.BinOp(old, operator, value), node)
             yield Edit(3, "in-place", node, "_0 = _1", (target, apart), habit="not in place")
             yield Edit(4.5, "needless", node, "pass")
+            if scope.sort(value) in ("whole", "number") and not isinstance(value, ast.Constant):
+                yield Edit(4, "counting", value, "1")
         case ast.Return(value=value):
             for name in scope.available(node) if not scope.variable(value) else ():
                 cost = 0 if value is None else 2 if scope.is_unused(name) else 6
                 yield Edit(cost, "returned", node, f"return {name}")
+        case ast.For(iter=items):
+            yield from _loop(scope, items)
         case ast.Break():
             yield Edit(3, "leaves-early", node, "continue")
         case ast.Continue():
@@ -83,13 +90,38 @@ def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
             if isinstance(setting, ast.Assign) and any(
                 _is_stored_name(n) and n.id in names_in(setting.targets[0]) for n in walk(statement)
             ):
-                longer = changed(statement, body=[setting, *inner])
-                yield edit(4, "not-reset", setting, at, at + 1, longer)
+                for longer in _starting_with(setting, statement):
+                    yield edit(3.5, "not-reset", setting, at, at + 1, longer)
         if rest and not isinstance(rest[0], ast.Return) and not _is_docstring(statement):
             shared = names_in(statement) & names_in(rest[0]) & scope.set_at.keys()
             if shared and statement in scope.watched.reached:
                 cost = 2 if called_name(getattr(statement, "value", None)) == "legend" else 4.5
-                yield edit(cost, "line-order", statement, at, at + 2, rest[0], statement)
+                swap = edit(cost, "line-order", statement, at, at + 2, rest[0], statement)
+                yield swap._replace(partner=rest[0])
+
+
+def _starting_with(setting: ast.stmt, loop: Any) -> Iterator[Any]:
+    """The loop, with the statement at the top of it or of one of the loops in it."""
+    yield changed(loop, body=[setting, *loop.body])
+    for inner in loop.body:
+        for new in _starting_with(setting, inner) if isinstance(inner, _LOOPS) else ():
+            yield changed(loop, body=[new if old is inner else old for old in loop.body])
+
+
+def _loop(scope: Scope, items: Any) -> Edits:
+    """Edits to what a loop goes through."""
+    if _has_repeats(scope.value(items)):
+        yield Edit(0.5, "repeats", items, "_np.unique(_)")
+    for name in scope.available(items, "vector"):
+        if _has_repeats(scope.variables[name]) and "unique" not in ast.dump(items):
+            yield Edit(1, "loop-items", items, f"_np.unique({name})")
+    if scope.sort(items) == "matrix":
+        yield Edit(2.5, "transpose", items, "_np.transpose(_)")
+
+
+def _has_repeats(value: Any) -> bool:
+    is_whole = isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iu"
+    return is_whole and len(set(value.tolist())) < len(value)
 
 
 def _function(scope: Scope, node: ast.FunctionDef) -> Edits:
@@ -168,13 +200,16 @@ def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edit
 
 
 def _kept_apart(scope: Scope, node: ast.Assign, target: Any) -> Edits:
-    """Stores the new value under a name of its own, which only what is returned then uses."""
+    """Puts the assignment off until just before the `return`."""
     last = scope.tree.body[-1]
     if isinstance(last, ast.Return) and node in scope.tree.body[:-2]:
         start = scope.tree.body.index(node)
         body = scope.tree.body
         new = [*body[:start], *body[start + 1 : -1], node, last]
-        yield Edit(4, "line-order", scope.tree, changed(scope.tree, body=new), mark=node)
+        readers = [later for later in body[start + 1 : -1] if names_in(later) & names_in(target)]
+        for reader in readers[:1]:
+            moved = changed(scope.tree, body=new)
+            yield Edit(4, "line-order", scope.tree, moved, mark=node, partner=reader)
 
 
 def _is_stored_name(node: ast.AST) -> bool:
