@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.submission import SubmissionGrader
-from pcakit.model.course import find_course
+from pcakit.model.course import load_course
 from pcakit.model.results import ExerciseResult
 from pcakit.render.terminal import render_exercises
 from pcakit.sandboxes.launching import open_sandbox
@@ -48,7 +48,7 @@ def main() -> None:
     options = parser.parse_args()
     cases = tomllib.loads(options.answers.read_text(encoding="utf-8"))
     wrong = [a for a in cases["answer"] if not a["right"] and a["id"] in (options.ids or [a["id"]])]
-    course, counts = find_course(Path(__file__).parent), Counter[str]()
+    course, counts = load_course(Path(__file__).resolve().parents[1]), Counter[str]()
     with contextlib.closing(open_sandbox(course, confined=True)) as sandbox:
         graders = {
             name: SubmissionGrader(AssignmentGraders(course, name, hidden=True), sandbox, seed="0")

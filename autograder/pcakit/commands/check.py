@@ -36,7 +36,11 @@ def run(args: Namespace) -> int:
         print(
             "\n\n".join(
                 render(
-                    name, result, colour=use_colour(), scores=args.all and course.has_hidden(name)
+                    name,
+                    result,
+                    colour=use_colour(),
+                    scores=args.all and course.has_hidden(name),
+                    evidence=args.all,
                 )
                 for name, result in results.items()
             )

@@ -1,16 +1,28 @@
 """Puts one failing call into words: its input, what came back, and what was expected."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from pcakit.compare import Mismatch, assert_close, same
 from pcakit.diagnosis.examples import ExampleTrials, RecordedExample
+from pcakit.diagnosis.named import NamedMistake
 from pcakit.diagnosis.values import labelled, show
 from pcakit.execution.answer import Outcome
 from pcakit.model.results import Comparison, ExerciseResult, verdict
 from pcakit.reading.programs import Work
+
+
+@dataclass(frozen=True)
+class Failure:
+    """What the public part of grading saw of an answer."""
+
+    trials: ExampleTrials
+    named: list[NamedMistake]
+    call: Outcome | None  # of a public test that failed
+    expected: Any  # for that call, if the test said
+    mutating: Outcome | None
 
 
 def compare_call(trials: ExampleTrials, call: Outcome, expected: Any) -> Comparison:

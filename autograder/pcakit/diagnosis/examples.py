@@ -39,6 +39,17 @@ class RecordedMistake:
     behaviours: list[list[Any]]
 
 
+def fingerprint_of(
+    value: Any, fingerprint: Callable[..., Any] | None, /, *args: Any, **kwargs: Any
+) -> Any:
+    if value is None:
+        return "returns None"
+    try:
+        return fingerprint(value, *args, **kwargs) if fingerprint else value
+    except Exception:  # the value can be any plain data at all
+        return UNUSABLE
+
+
 class Recorded:
     """One exercise's part of the file."""
 
@@ -81,14 +92,7 @@ class Recorded:
         """What a call gave, with all that may differ between right answers taken out."""
         if outcome.error:
             return f"raises {outcome.error.type}"
-        if outcome.value is None:
-            return "returns None"
-        if not self.fingerprint:
-            return outcome.value
-        try:
-            return self.fingerprint(outcome.value, *outcome.args, **outcome.kwargs)
-        except Exception:  # the value can be any plain data at all
-            return UNUSABLE
+        return fingerprint_of(outcome.value, self.fingerprint, *outcome.args, **outcome.kwargs)
 
     def has_result(self, outcome: Outcome) -> bool:
         return not outcome.error and self.fingerprint_of(outcome) is not UNUSABLE

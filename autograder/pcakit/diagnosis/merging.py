@@ -9,12 +9,21 @@ from pcakit.diagnosis.clues import MOST_PARTS, in_words
 from pcakit.diagnosis.error_wording import ERRORS
 from pcakit.diagnosis.excerpts import Sources
 from pcakit.diagnosis.wording import AGAIN, EDITS, TRACES, Words
+from pcakit.execution.answer import Raised
 from pcakit.model.results import Finding
 
 MOST_CLUES = 8
 _WORDS = EDITS | TRACES | ERRORS
-# The common mistakes that a clue of each kind is the line of.
-_LINE_OF = {"changes-argument": "mutates-input"}
+_MUTATES = "mutates-input"
+# With these, the student had the right idea, and a mistake that behaves alike would mislead.
+_OUTRANK_NAMES = (
+    "return-in-loop",
+    "indented-too-far",
+    "not-indented",
+    "reset-in-loop",
+    "one-label",
+)
+_VAGUE = ("fails", "call-fails", "other-arguments", "signature")
 
 
 @dataclass(frozen=True)
@@ -34,9 +43,8 @@ class _Part:
         return self.code
 
 
-def read_clues(told: Any, sources: Sources) -> list[Located]:
+def read_clues(clues: Any, sources: Sources) -> list[Located]:
     """Those of the clues that make sense. They come from the student's process."""
-    clues = told.get("clues") if isinstance(told, dict) else None
     found = []
     for clue in clues[:MOST_CLUES] if isinstance(clues, list) else ():
         with contextlib.suppress(LookupError, TypeError, ValueError):
@@ -66,56 +74,71 @@ def _joined(phrases: list[str]) -> str:
 
 
 def merge(
-    named: list[Finding], clues: list[Located], known: Sequence[Finding], *, is_sure: bool
+    findings: list[Finding], clues: list[Located], known: Sequence[Finding], error: Raised | None
 ) -> list[Finding]:
-    """`named` come from behaviour. If the first `is_sure`, no other fault behaves like it."""
-    own_lines = {_LINE_OF[clue.kind]: clue for clue in clues if clue.kind in _LINE_OF}
-    apart = [_at(f, own_lines[f.mistake].finding) for f in named if f.mistake in own_lines]
-    named = [finding for finding in named if finding.mistake not in own_lines]
-    clues = [clue for clue in clues if clue.kind not in _LINE_OF]
-    findings = _of_clues(clues, known)
-    if named and findings:
-        leading, *named = named
-        if is_sure or not clues[0].words.slip:
-            findings[:1] = _named(leading, findings[0], is_error=_shows_error(clues))
-    return [*findings, *named, *apart]
+    """`findings` come from behaviour alone: a name or a plain account first, then the rest."""
+    for clue in clues:
+        if clue.kind == "changes-argument":
+            findings = [_at(f, clue.finding) if f.mistake == _MUTATES else f for f in findings]
+    clues = [clue for clue in clues if clue.kind != "changes-argument"]
+    if not clues or not findings:
+        return findings
+    first, *rest = findings
+    endless = [_at(first, clue.finding) for clue in clues if clue.kind == "endless"]
+    faults = _one_for_each_fault([c for c in clues if c.kind != "endless"], known, error)
+    located = [fault.finding for fault in faults]
+    if endless or not faults or first.mistake == _MUTATES:
+        # The changed argument is the lesser fault, unless it is the very line that is to blame.
+        blamed = [finding for finding in located if finding.location != first.location or endless]
+        return [*blamed, *(endless or [first]), *rest]
+    if not first.mistake:
+        if not error:  # say what is wrong with the result, and then why
+            located[0] = replace(located[0], message=f"{first.message} {located[0].message}")
+    elif faults[0].kind not in _OUTRANK_NAMES and first.mistake not in _ids(located[1:]):
+        # A slip or an error says more than the name of its effect does.
+        is_telling = faults[0].words.slip or faults[0].kind in ERRORS
+        advice = f"{located[0].message} {first.advice}" if is_telling else first.advice
+        located[0] = _at(replace(first, advice=advice), located[0])
+    return [*located, *(f for f in rest if not f.mistake or f.mistake not in _ids(located))]
 
 
-def _shows_error(clues: list[Located]) -> bool:
-    """Whether the first finding is a retold error."""
-    return any(c.kind in ERRORS and _same_line(c.finding, clues[0].finding) for c in clues)
-
-
-def _of_clues(clues: list[Located], known: Sequence[Finding]) -> list[Finding]:
-    """One finding for each fault. An error on a faulty line tells what that fault leads to."""
-    error = next((clue.finding for clue in clues if clue.kind in ERRORS), None)
-    findings: list[Finding] = []
-    earlier: list[Located] = []
+def _one_for_each_fault(
+    clues: list[Located], known: Sequence[Finding], error: Raised | None
+) -> list[Located]:
+    """An error on a faulty line tells what that fault leads to, so the two are one finding."""
+    retold = next((_retold(clue, error) for clue in clues if clue.kind in ERRORS and error), None)
+    faults: list[Located] = []
+    seen: list[Located] = []
     for clue in (clue for clue in clues if clue.kind not in ERRORS):
         finding = replace(clue.finding, mistake=clue.words.slip)
-        alike = [other for other in earlier if other.kind == clue.kind]
-        if any(_same_line(other.finding, finding) for other in alike):
+        alike = [other.finding.location for other in seen if other.kind == clue.kind]
+        seen.append(clue)
+        if finding.location in alike:
             continue
-        if alike:
-            finding = replace(finding, message=AGAIN.message, advice="", label=AGAIN.label)
-        elif error and _same_line(error, finding):
-            finding, error = replace(finding, message=error.message, advice=error.advice), None
-        elif clue.known is not None and 0 <= clue.known < len(known) and known[clue.known].message:
-            finding = _at(known[clue.known], finding)
-        findings.append(finding)
-        earlier.append(clue)
-    return [*findings, *([error] if error else [])]
+        if retold and retold.finding.location == finding.location:
+            clue, finding, retold = retold, _at(retold.finding, finding), None
+        elif alike:
+            finding = replace(_at(Finding(AGAIN.message), finding), label=AGAIN.label)
+        elif clue.known in range(len(known)) and known[clue.known or 0].message:
+            finding = _at(known[clue.known or 0], finding)
+        faults.append(replace(clue, finding=finding))
+    return [*faults, *([retold] if retold else [])]
 
 
-def _named(name: Finding, located: Finding, *, is_error: bool) -> list[Finding]:
-    """The named mistake at its line. A retold error there still has its shapes to tell."""
-    advice = f"{located.message} {name.advice}" if is_error else name.advice
-    return [replace(_at(name, located), advice=advice)]
+def _retold(clue: Located, error: Raised) -> Located:
+    """Python's own words follow ours where we can say little."""
+    said = f"{error.type}: {error.text}".removesuffix(": ")
+    message, advice = clue.finding.message, clue.finding.advice
+    if clue.kind == "own-error":
+        message = f"{message} It raises {said}"
+    else:
+        advice += f" Python reports this as {said if clue.kind in _VAGUE else error.type + '.'}"
+    return replace(clue, finding=replace(clue.finding, message=message, advice=advice.strip()))
 
 
 def _at(finding: Finding, place: Finding) -> Finding:
     return replace(place, message=finding.message, advice=finding.advice, mistake=finding.mistake)
 
 
-def _same_line(one: Finding, other: Finding) -> bool:
-    return one.location == other.location
+def _ids(findings: list[Finding]) -> list[str | None]:
+    return [finding.mistake for finding in findings]

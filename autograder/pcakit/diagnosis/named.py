@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pcakit.compare import same
-from pcakit.diagnosis.examples import ExampleTrials, RecordedExample, RecordedMistake
+from pcakit.diagnosis.examples import ExampleTrials, Recorded, RecordedExample, RecordedMistake
 from pcakit.diagnosis.facts import facts_about
 from pcakit.model.results import Finding
 
@@ -149,18 +149,17 @@ def _tied_to_lesson(
     right_on_lesson = fixed_size or (lesson is not None and trials.is_right_on(lesson))
     right_on_lookalike = fixed_size or (lookalike is not None and trials.is_right_on(lookalike))
 
-    if lesson and right_on_lesson and right_on_lookalike:
-        sides = {side for arg in lesson.args if isinstance(arg, np.ndarray) for side in arg.shape}
-        sizes = sides | {side - 1 for side in sides}
-        if written := sizes.intersection(facts["numbers"]):
-            return [common("fixed-size", f"It uses the number {max(written):g}.", wrong[0])]
+    fails_plain = any(example.role == "plain" for example in wrong)
+    written = lesson_sizes(trials.recorded).intersection(facts["numbers"])
+    if written and fails_plain and right_on_lesson and right_on_lookalike:
+        return [common("fixed-size", f"It uses the number {max(written):g}.", wrong[0])]
 
     plain = trials.recorded.with_role("plain")
     outside = ", ".join(f"`{name[:40]}`" for name in facts["variables"][:3])
     unused = ", ".join(f"`{name[:40]}`" for name in facts["unused"][:3])
     undefined = all(_error_type(trials, example) == "NameError" for example in plain)
     if (
-        (outside and right_on_lesson and any(e.role == "plain" for e in wrong))
+        (outside and right_on_lesson and fails_plain)
         or (unused and (outside or undefined))
         or (lookalike and right_on_lesson and not right_on_lookalike and len(wrong) >= len(plain))
     ):
@@ -170,6 +169,12 @@ def _tied_to_lesson(
         ]
         return [common("ignores-argument", " ".join(details).strip(), wrong[0])]
     return [common("fixed-size", example=wrong[0])] if fixed_size else []
+
+
+def lesson_sizes(recorded: Recorded) -> set[int]:
+    arguments = [arg for example in recorded.with_role("lesson") for arg in example.args]
+    sides = {side for arg in arguments if isinstance(arg, np.ndarray) for side in arg.shape}
+    return sides | {side - 1 for side in sides}
 
 
 def _error_type(trials: ExampleTrials, example: RecordedExample) -> str | None:

@@ -40,7 +40,9 @@ EDITS = {
         "Reshaping does not turn columns into rows.",
         "It deals the same entries out again, row by row, so they end up in other places.",
     ),
-    "shape": Words("the wrong shape", "This value does not have the shape that is needed.", _SHAPES),
+    "shape": Words(
+        "the wrong shape", "This value does not have the shape that is needed.", _SHAPES
+    ),
     "operator": Words("check the operator", "This is not the right operator.", _BY_HAND),
     "product": Words(
         "which kind of product?",

@@ -13,7 +13,7 @@ from pcakit.execution.answer import AnswerProxy
 from pcakit.execution.protocol import Channel, Substitute
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.run import ExerciseRun
-from pcakit.grading.verdict import judge
+from pcakit.grading.verdict import judge, public_failure
 from pcakit.model.results import ExerciseResult, Finding, verdict
 from pcakit.reading.programs import Reading, Work
 
@@ -49,6 +49,7 @@ class ExerciseGrader:
         self.order = list(graders.settings.exercises)
         self.results: dict[str, ExerciseResult] = {}
         self.chosen: dict[str, tuple[Reading, Substitutes]] = {}  # what each result came from
+        self.runs: dict[str, ExerciseRun] = {}
         self.unlisted: dict[str, set[str]] = {}  # libraries in use that the course does not list
         self.channel: Channel | None = None
         self.running = ""
@@ -75,15 +76,32 @@ class ExerciseGrader:
 
     def _illustrated(self, name: str, *, figures: bool) -> ExerciseResult:
         """Adds what helps a reader, once the marks are settled."""
-        result = self.results[name]
-        examples = self.graders.recorded[name].with_role("figure") if figures else []
-        if examples and result.status in ("passed", "failed"):
-            trials = self._trials(name, *self.chosen[name])
+        result, (reading, substitutes) = self.results[name], self.chosen[name]
+        examples = self.graders.recorded[name].with_role("figure")
+        if examples and (result.status == "failed" or (figures and result.status == "passed")):
+            trials = self._trials(name, reading, substitutes)
             png = trials.outcome(examples[0]).value
             if isinstance(png, bytes) and png.startswith(_PNG) and len(png) < _MAX_FIGURE_BYTES:
                 result = replace(result, figure=base64.b64encode(png).decode())
             if trials.answer.halted:
                 self._disconnect()
+        run = self.runs[name]
+        is_stuck = result.status == "timeout" and result.comparison
+        if is_stuck or (result.status == "failed" and not run.banned_calls):
+            from pcakit.diagnosis.locating import (
+                brief_on,
+                with_lines,
+            )  # right work has no need of it
+
+            if brief := brief_on(result, failure := public_failure(run)):
+                if reading.calls:  # a chain may have left one of its steps out
+                    earlier = self.order[: self.order.index(name)]
+                    passed = {n for n, other in self.results.items() if other.status == "passed"}
+                    reading = replace(reading, calls=reading.calls | passed.intersection(earlier))
+                answer = self._trials(name, reading, substitutes).answer
+                result = with_lines(result, failure, brief, answer, self.work)
+                if answer.halted or reading.program.whole_file:
+                    self._disconnect()
         return result
 
     def _mark(self, name: str) -> ExerciseResult:
@@ -97,11 +115,11 @@ class ExerciseGrader:
         )
         tried = []
         for reading, substitutes in self._choices(name, steps, broken, follows_through):
-            tried.append((self._try(name, reading, substitutes), reading, substitutes))
+            tried.append((*self._try(name, reading, substitutes), reading, substitutes))
             if tried[-1][0].status in ("passed", "timeout", "grader_error"):
                 break
         if tried:
-            best, reading, substitutes = max(tried, key=lambda entry: _merit(entry[0]))
+            best, self.runs[name], reading, substitutes = max(tried, key=lambda t: _merit(t[0]))
             self.chosen[name] = reading, substitutes
             if best.status == "passed" or not broken or follows_through:
                 return best
@@ -152,7 +170,9 @@ class ExerciseGrader:
         examples = self.graders.recorded[name].probes
         return any(isinstance(arg, np.ndarray) for example in examples for arg in example.args)
 
-    def _try(self, name: str, reading: Reading, substitutes: Substitutes) -> ExerciseResult:
+    def _try(
+        self, name: str, reading: Reading, substitutes: Substitutes
+    ) -> tuple[ExerciseResult, ExerciseRun]:
         self.running = name
 
         def new_run() -> ExerciseRun:
@@ -182,7 +202,7 @@ class ExerciseGrader:
             self._disconnect()
         result = judge(run, self.work, self.graders)
         notes = [_clash(*pair) for pair in run.answer.converted.items()]
-        return replace(result, findings=result.findings + notes)
+        return replace(result, findings=result.findings + notes), run
 
     def _library_warnings(self, name: str) -> list[Finding]:
         listed = [library.name for library in self.graders.course.config.libraries]

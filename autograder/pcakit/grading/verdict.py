@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 
 from pcakit.compare import Mismatch
-from pcakit.diagnosis.evidence import compare_call, explain_call, explain_example
+from pcakit.diagnosis.evidence import Failure, compare_call, explain_call, explain_example
 from pcakit.diagnosis.named import NamedMistake, common
 from pcakit.diagnosis.stored import rounded, to_stored
 from pcakit.execution.answer import Outcome
@@ -45,6 +45,15 @@ def judge(run: ExerciseRun, work: Work, graders: AssignmentGraders) -> ExerciseR
     else:
         result = _wrong(run, work, graders)
     return replace(result, checks=checks, behaviour=_behaviour(run, result, checks))
+
+
+def public_failure(run: ExerciseRun) -> Failure:
+    """What the search for the faulty line starts from. It holds nothing of a hidden test's."""
+    test = next((t for t in run.runs if t.error and t.calls and not t.test.hidden), None)
+    public = {id(call) for call in run.public_calls}
+    mutating = next((call for call in run.mutating_calls if id(call) in public), None)
+    call, expected = (test.calls[-1], _complaint(test)[1]) if test else (None, None)
+    return Failure(run.trials, run.named, call, expected, mutating)
 
 
 def _banned(run: ExerciseRun, work: Work) -> ExerciseResult:

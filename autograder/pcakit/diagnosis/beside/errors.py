@@ -14,6 +14,10 @@ from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import Clue, shape_of
 from pcakit.diagnosis.trees import called_name, children
 
+_SLIPS = (
+    *(TypeError, ValueError, LookupError, AttributeError, NameError),
+    *(ArithmeticError, AssertionError, RecursionError),
+)
 _LIBRARIES = {"np", "numpy", "pd", "pandas", "plt", "sns", "math", "scipy", "linalg"}
 
 
@@ -26,6 +30,8 @@ def retell(watched: Watched) -> Clue | None:
         loops = [n for n in watched.version.lineage(node) if isinstance(n, ast.While | ast.For)]
         loops.sort(key=lambda loop: isinstance(loop, ast.For))
         return Clue("endless", loops[0]) if loops else None
+    if not isinstance(error, _SLIPS) and not isinstance(node, ast.Raise):
+        return None  # such as a missing library or file, where Python's own words are the best
     kind, at, parts = _Reader(watched, error).read(node)
     return Clue(kind, at, [(part, watched.value(part)) for part in parts])
 

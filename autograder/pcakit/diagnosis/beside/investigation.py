@@ -1,16 +1,20 @@
 """Gathers the clues to one wrong answer, in one visit to its process."""
 
 import ast
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from pcakit.diagnosis.beside import traces
+from pcakit.diagnosis.beside.counting import Endless
 from pcakit.diagnosis.beside.errors import retell
-from pcakit.diagnosis.beside.program import Context, Program
+from pcakit.diagnosis.beside.program import Program
 from pcakit.diagnosis.beside.search import Known, Search, Step
 from pcakit.diagnosis.beside.trials import Case, Level, Trials
 from pcakit.diagnosis.beside.watching import Watched, has_nan
 from pcakit.diagnosis.clues import Clue
 from pcakit.diagnosis.edits.ranking import feeding_into
+from pcakit.diagnosis.trees import called_name
+from pcakit.execution.executor import CallExecutor
 
 # How often a search may call the answer.
 CALLS = 300
@@ -18,7 +22,7 @@ CALLS_IF_PLACED = 60  # an error has shown the faulty line, so only a second fau
 CALLS_IF_DRAWING = 7  # before the line is narrowed down, and again after
 # How many lines the answer as written may run in one call.
 LINES = 1_000_000
-LINES_IF_TIMED_OUT = 30_000
+LINES_IF_TIMED_OUT = 20_000
 _BYPASSING = ("variable", "size", "divisor", "needless", "returned")
 _PLACING_ERRORS = {
     *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
@@ -27,62 +31,72 @@ _PLACING_ERRORS = {
 }
 
 
-def investigate(context: Context, brief: dict[str, Any]) -> dict[str, Any]:
-    """`locating.brief` says what the brief holds."""
+class Brief(NamedTuple):
+    """What the grader knows already. All of it is public."""
+
+    cases: list[Case]
+    wrong: list[Case]  # the first is the one that the student is shown
+    raises: bool  # for that one
+    timed_out: bool
+    mutating: Case | None  # a call that changes an argument
+    fingerprint: Callable[..., Any] | None
+    known: list[Known]
+    draws: bool
+    reads_outside: bool
+    numbers: set[int]  # sizes of the lesson's data, if the code seems to have one written into it
+
+
+def investigate(context: CallExecutor, brief: Brief) -> list[dict[str, Any]]:
     program = Program(context)
     if not program.functions:
-        return {"clues": []}
+        return []
     with program.keeping_random_state():
-        investigation = _Investigation(program, brief)
-        clues = investigation.clues()
-    return {
-        "clues": [clue.to_plain(filename) for filename, clue in clues],
-        "example": investigation.shown,
-        "calls": investigation.trials.calls,
-    }
+        return [clue.to_plain(name) for name, clue in _Investigation(program, brief).clues()]
 
 
 class _Investigation:
-    def __init__(self, program: Program, brief: dict[str, Any]) -> None:
-        self.program, self.brief, find = program, brief, program.context.function
-        fingerprint = brief["fingerprint"] and find(brief["fingerprint"])
-        patience = LINES_IF_TIMED_OUT if brief["timed_out"] else LINES
-        self.trials = Trials(program, fingerprint, patience)
-        self.cases = [
-            Case(number, tuple(args), driver and find(driver), expected, is_plain)
-            for number, (args, driver, expected, is_plain) in enumerate(brief["examples"])
-        ]
-        self.known = [Known(*known) for known in brief["known"]]
-        self.shown: int | None = None  # the example that the clues speak of
+    def __init__(self, program: Program, brief: Brief) -> None:
+        self.program, self.brief, self.cases = program, brief, brief.cases
+        patience = LINES_IF_TIMED_OUT if brief.timed_out else LINES
+        self.trials = Trials(program, brief.fingerprint, patience)
 
     def clues(self) -> list[tuple[str, Clue]]:
-        written = self.program.written
-        wrong = [self.cases[number] for number in self.brief["wrong"]]
-        if self.brief["timed_out"]:
-            endless = (c for c in self.cases if self.trials.run(written, c).seen == "raises Endless")
-            wrong = [case for case in [next(endless, None)] if case]
+        wrong = self._endless() if self.brief.timed_out else self.brief.wrong
         found = self._about_values(wrong) if wrong else []
-        if self.brief["mutates"]:
-            found += self._placed(traces.changed_argument(self.trials, self.cases))
+        if self.brief.mutating:
+            found += self._placed(traces.changed_argument(self.trials, self.brief.mutating))
         return found
+
+    def _endless(self) -> list[Case]:
+        """The first example on which a loop goes on and on. A wait cannot be stopped by a count."""
+        written = self.program.written
+        waits = any(called_name(node) in ("sleep", "wait") for node in written.parents)
+        if not waits and any(isinstance(node, ast.While) for node in written.parents):
+            for case in self.cases:
+                if isinstance(self.trials.run(written, case).error, Endless):
+                    return [case]
+        return []
 
     def _about_values(self, wrong: list[Case]) -> list[tuple[str, Clue]]:
         watched = Watched(self.trials, self.program.written, wrong[0])
         raises = watched.run.level == Level.RAISES
-        if not self.brief["timed_out"] and (
-            watched.run.level == Level.RIGHT or raises != self.brief["raises"]
+        if not self.brief.timed_out and (
+            watched.run.level == Level.RIGHT or raises != self.brief.raises
         ):
             return []  # our copy does not behave as the answer did, so it is no evidence
-        self.shown = wrong[0].number
         error = retell(watched) if raises else None
+        if wrong[0].expected is None or (watched.failed and not error):
+            return self._placed(error)
         if not raises and (misdrawn := traces.misdrawn(watched)):
             return self._placed(misdrawn)
         # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
-        right = [case for case in self.cases if case not in wrong and not self.brief["timed_out"]]
+        right = [case for case in self.cases if case not in wrong and not self.brief.timed_out]
         cases = [case for case in self.cases if case.is_plain] + right
-        search = Search(self.trials, watched, cases, self.known)
+        search = Search(self.trials, watched, cases, self.brief.known)
         repair = search.run(self._calls(watched, error))
-        responsible = [] if repair or search.best else traces.responsible_lines(self.trials, watched)
+        responsible = (
+            [] if repair or search.best else traces.responsible_lines(self.trials, watched)
+        )
         if responsible and self._draws(watched):
             statements = [n for n in watched.version.parents if isinstance(n, ast.stmt)]
             search.confine({*responsible, *feeding_into(statements, responsible)})
@@ -92,8 +106,8 @@ class _Investigation:
         if found or raises:
             return found + self._placed(error)
         return self._placed(
-            (traces.outside_variable(watched) if self.brief["reads_outside"] else None)
-            or traces.written_number(watched, self.brief["numbers"])
+            (traces.outside_variable(watched) if self.brief.reads_outside else None)
+            or traces.written_number(watched, self.brief.numbers)
             or traces.first_nan(self.trials, watched)
             or traces.wrong_texts(watched)
             or traces.only_line(watched)
@@ -103,7 +117,7 @@ class _Investigation:
 
     def _draws(self, watched: Watched) -> bool:
         libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
-        return "matplotlib" in libraries or self.brief["draws"]
+        return "matplotlib" in libraries or self.brief.draws
 
     def _calls(self, watched: Watched, error: Clue | None) -> int:
         if self._draws(watched):
@@ -122,8 +136,7 @@ class _Investigation:
             is_last = step is repair and len(repair.path) > 1 and repair is not search.best
             known = search.mistake_in(before) if is_last else None
             for edit in sorted(step.change.edits, key=lambda edit: edit.node.lineno):
-                home = before.home(edit.node)
-                filename = self.program.functions[home].__code__.co_filename
+                home, filename = before.home(edit.node), self.program.filename(edit.node, before)
                 kind = "rival" if step is search.rival else edit.kind
                 number = known.number if known else None
                 found.append((filename, Clue(kind, edit.mark or edit.node, mistake=number)))
@@ -134,7 +147,4 @@ class _Investigation:
         return found + partners[:1]
 
     def _placed(self, clue: Clue | None) -> list[tuple[str, Clue]]:
-        if clue is None:
-            return []
-        node: ast.AST = clue.node
-        return [(self.program.functions[self.program.written.home(node)].__code__.co_filename, clue)]
+        return [(self.program.filename(clue.node), clue)] if clue else []

@@ -3,35 +3,25 @@
 import ast
 import contextlib
 import copy
+import functools
 import inspect
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, walk
+from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, span, walk
+from pcakit.execution.executor import CallExecutor
 
 NUMPY = "_np"  # the name by which edits reach NumPy, whatever the student imported
-
-
-class Context(Protocol):
-    """What the process that holds the answer offers."""
-
-    answer: Any
-
-    @property
-    def steps(self) -> Collection[str]: ...
-    def is_students(self, frame_or_function: Any) -> bool: ...
-    def tree(self, filename: str) -> Any: ...
-    def function(self, address: str) -> Callable[..., Any]: ...
 
 
 class Program:
     """The answer and its helpers. Other exercises are called as they are, and never edited."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: CallExecutor) -> None:
         self.context = context
         self.functions: list[FunctionType] = []
         self.namespaces: dict[int, dict[str, Any]] = {}
@@ -40,6 +30,7 @@ class Program:
         self._state: list[tuple[dict[str, Any], str, Any]] = []
         self._class_cell = CellType()
         self._is_random = False
+        self._module = functools.cache(context.tree)
         answer = context.answer
         self.answer = self._copy_class(answer) if isinstance(answer, type) else self._copy(answer)
         self.written = Version(tuple(self._trees))
@@ -58,6 +49,9 @@ class Program:
         if self._is_random:
             np.random.seed(0)
             random.seed(0)
+
+    def filename(self, node: ast.AST, version: Version | None = None) -> str:
+        return self.functions[(version or self.written).home(node)].__code__.co_filename
 
     @contextlib.contextmanager
     def keeping_random_state(self) -> Iterator[None]:
@@ -91,7 +85,7 @@ class Program:
         if function in self._copies:
             return self._copies[function]
         code = function.__code__
-        tree = _definition(self.context.tree(code.co_filename), code)
+        tree = _definition(self._module(code.co_filename), code)
         if tree is None:
             return original
         if id(function.__globals__) not in self.namespaces:
@@ -125,10 +119,11 @@ def _own(value: Any) -> Any:
     return value if isinstance(value, ModuleType) else copy.deepcopy(value)
 
 
-def _definition(module: Any, code: CodeType) -> ast.FunctionDef | None:
+def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
     line = code.co_firstlineno
-    for statement in getattr(module, "body", module) or ():
-        for node in walk(statement) if statement.end_lineno >= line else ():
+    for statement in module.body:
+        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
+        for node in walk(statement) if first <= line <= span(statement)[2] else ():
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 if line in (part.lineno for part in [node, *node.decorator_list[:1]]):
                     return _repeatable(changed(node, decorator_list=[]))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pcakit.compare import same
+from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Trials
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched, has_nan
 from pcakit.diagnosis.clues import Clue
@@ -16,27 +17,22 @@ from pcakit.diagnosis.trees import Version, called_name, fill, names_in, walk
 MOST_REMOVALS = 10
 
 
-def changed_argument(trials: Trials, cases: list[Case]) -> Clue | None:
+def changed_argument(trials: Trials, case: Case) -> Clue | None:
     """The line after which an argument is no longer what it was."""
-    program, places = trials.program, list[tuple[str, int]]()
-    for case in cases:
-        places.clear()
-        found: list[tuple[str, int]] = []
+    program, passed = trials.program, list[tuple[str, int]]()
 
-        def on_line(frame: FrameType, case: Case = case, found: list[Any] = found) -> None:
-            if not found and not all(map(np.array_equal, trials.arguments, case.args)):
-                found += places[-1:]
-            if any(frame.f_globals is namespace for namespace in program.namespaces.values()):
-                places.append((frame.f_code.co_filename, frame.f_lineno))
+    def note_line(frame: FrameType) -> None:
+        if not same(trials.arguments, case.args):
+            trials.counter.on_line = None
+        elif NUMPY in frame.f_globals:
+            passed.append((frame.f_code.co_filename, frame.f_lineno))
 
-        trials.counter.on_line = on_line
-        trials.run_afresh(program.written, case, as_written=True)
-        trials.counter.on_line = None
-        for filename, line in found:
-            for function, tree in zip(program.functions, program.written.trees, strict=True):
-                here = [n for n in walk(tree) if isinstance(n, ast.stmt) and n.lineno == line]
-                if here and function.__code__.co_filename == filename:
-                    return Clue("changes-argument", here[-1])
+    trials.counter.on_line = note_line
+    trials.run_afresh(program.written, case, as_written=True)
+    has_changed, trials.counter.on_line = trials.counter.on_line is None, None
+    for node in reversed(program.written.parents) if has_changed and passed else ():
+        if isinstance(node, ast.stmt) and (program.filename(node), node.lineno) == passed[-1]:
+            return Clue("changes-argument", node)
     return None
 
 
@@ -49,7 +45,11 @@ def first_nan(trials: Trials, watched: Watched) -> Clue | None:
 
 def outside_variable(watched: Watched) -> Clue | None:
     for function, tree in zip(watched.program.functions, watched.version.trees, strict=True):
-        own = {node.id for node in walk(tree) if isinstance(getattr(node, "ctx", 0), ast.Store) and type(node) is ast.Name}
+        own = {
+            node.id
+            for node in walk(tree)
+            if isinstance(getattr(node, "ctx", 0), ast.Store) and type(node) is ast.Name
+        }
         own |= {node.arg for node in walk(tree) if isinstance(node, ast.arg)}
         for node in sorted(_names(tree), key=lambda name: name.lineno):
             value = watched.value(node)
@@ -59,7 +59,7 @@ def outside_variable(watched: Watched) -> Clue | None:
     return None
 
 
-def written_number(watched: Watched, numbers: list[int]) -> Clue | None:
+def written_number(watched: Watched, numbers: set[int]) -> Clue | None:
     for node in watched.version.parents:
         if isinstance(node, ast.Constant) and node.value in numbers:
             return Clue("fixed-number", node)
@@ -128,7 +128,9 @@ def wrong_texts(watched: Watched) -> Clue | None:
 
 def special_branch(trials: Trials, watched: Watched, right: list[Case]) -> Clue | None:
     """The `if` whose branch is taken for the wrong example, and for no right one."""
-    taken = [n for n in watched.version.parents if type(n) is ast.If and n.body[0] in watched.reached]
+    taken = [
+        n for n in watched.version.parents if type(n) is ast.If and n.body[0] in watched.reached
+    ]
     for case in right:
         reached = Watched(trials, watched.version, case).reached if taken else set()
         taken = [branch for branch in taken if branch.body[0] not in reached]
@@ -165,7 +167,10 @@ def _simple_statements(watched: Watched) -> list[Any]:
         for node in watched.version.parents
         if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef)
         if not isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
-        if not (isinstance(node, ast.Expr) and (not names_in(node) or called_name(node.value) == "print"))
+        if not (
+            isinstance(node, ast.Expr)
+            and (not names_in(node) or called_name(node.value) == "print")
+        )
     ]
 
 

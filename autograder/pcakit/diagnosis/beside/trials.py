@@ -14,9 +14,9 @@ from pcakit import wire
 from pcakit.compare import same
 from pcakit.diagnosis.beside.counting import LARGEST, Endless, LineCounter
 from pcakit.diagnosis.beside.program import Program
+from pcakit.diagnosis.examples import fingerprint_of
 from pcakit.diagnosis.trees import Version
 
-UNUSABLE = "an unusable result"
 _RESULT_BYTES = 2**18
 _FEWEST_LINES = 4000  # that an edited version may run, however few the answer itself needs
 
@@ -44,18 +44,6 @@ class Run:
     right: frozenset[str] = frozenset()  # its aspects that are right, if it has aspects
     error: BaseException | None = None
     formed: int = 0  # how many of its aspects have the right shape
-
-
-def fingerprint_of(
-    value: Any, fingerprint: Callable[..., Any] | None, *args: Any, **kwargs: Any
-) -> Any:
-    """A result, with all that may differ between right answers taken out."""
-    if value is None:
-        return "returns None"
-    try:
-        return fingerprint(value, *args, **kwargs) if fingerprint else value
-    except Exception:  # the value can be any plain data at all
-        return UNUSABLE
 
 
 class Trials:
@@ -112,7 +100,7 @@ def _plain(value: Any) -> Any:
     if type(value) is np.ndarray and value.dtype.kind == "f":
         return value
     if type(value) is tuple:
-        return list(map(_plain, value))
+        return tuple(map(_plain, value))
     return wire.decode(wire.encode(value, _RESULT_BYTES))
 
 

@@ -179,7 +179,9 @@ def _operation(scope: Scope, node: ast.BinOp) -> Edits:
     if isinstance(right, ast.BinOp):
         inner = changed(node, right=right.left)
         cost = 2 if isinstance(right.op, ast.Div | ast.Pow) else 5
-        yield Edit(cost, "brackets", node, changed(node, left=inner, op=right.op, right=right.right))
+        yield Edit(
+            cost, "brackets", node, changed(node, left=inner, op=right.op, right=right.right)
+        )
     if isinstance(left, ast.Call) and left.args:
         inside = changed(node, left=left.args[0])
         cost = 2 if operator is ast.Pow else 5
@@ -256,7 +258,9 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
             for new in [1 - value] if is_side else [value - 1, value + 1]:
                 cost = 2 if is_side else 3 if new >= 0 else 5
                 habit = f"{kind} {new - value}"
-                yield Edit(cost, kind, node, repr(new), mark=mark or is_side and parent, habit=habit)
+                yield Edit(
+                    cost, kind, node, repr(new), mark=mark or is_side and parent, habit=habit
+                )
         elif 0 < value < 0.1:
             yield Edit(3, "tolerance", node, "1e-14")
         elif value != 1:

@@ -64,7 +64,9 @@ def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
     for at, statement in enumerate(block):
         inner = statement.body if isinstance(statement, _LOOPS | ast.If) else []
         is_loop, rest = isinstance(statement, _LOOPS), block[at + 1 :]
-        for cut in range(max(1, len(inner) - 3), len(inner)) if statement in scope.watched.reached else ():
+        for cut in (
+            range(max(1, len(inner) - 3), len(inner)) if statement in scope.watched.reached else ()
+        ):
             returns = is_loop and isinstance(inner[-1], ast.Return)
             kind = "return-in-loop" if returns else "indented-too-far"
             cost = (0 if returns else 3.5) + 0.3 * (len(inner) - 1 - cut)
@@ -74,7 +76,9 @@ def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
             *before, last = inner
             if last.orelse and isinstance(last.orelse[-1], ast.Return):
                 shorter = changed(statement, body=[*before, changed(last, orelse=[])])
-                yield edit(0.5, "return-in-loop", last.orelse[-1], at, at + 1, shorter, *last.orelse)
+                yield edit(
+                    0.5, "return-in-loop", last.orelse[-1], at, at + 1, shorter, *last.orelse
+                )
         for count in range(1, min(len(rest), 3) + 1) if inner else ():
             if is_loop and isinstance(rest[count - 1], ast.Return):
                 break
