@@ -9,9 +9,10 @@ from pcakit.diagnosis.beside.investigation import Brief, investigate
 from pcakit.diagnosis.beside.search import Known
 from pcakit.diagnosis.beside.trials import Case
 from pcakit.diagnosis.evidence import Failure
+from pcakit.diagnosis.examples import RecordedMistake
 from pcakit.diagnosis.excerpts import Sources
 from pcakit.diagnosis.merging import merge, read_clues
-from pcakit.diagnosis.named import lesson_sizes
+from pcakit.diagnosis.named import common, lesson_sizes
 from pcakit.execution.answer import AnswerProxy
 from pcakit.model.results import ExerciseResult, Finding
 from pcakit.reading.programs import Work
@@ -28,25 +29,28 @@ def with_lines(
         return sources[filename] if sources else "".join(linecache.getlines(filename))
 
     clues = read_clues(answer.beside(investigate, brief), Sources(text, work.locate))
-    known = [
-        # A convention's advice is about marks, which an answer with a second fault does not get.
-        Finding(mistake.message, "" if mistake.convention else mistake.advice, mistake.id)
-        for mistake in failure.trials.recorded.mistakes
-    ]
+    known = [_in_passing(mistake) for mistake in failure.trials.recorded.mistakes]
     shown = failure.trials.recorded.probes[brief.wrong[0].number :] if brief.wrong else []
     call = failure.trials.outcomes.get(shown[0]) if shown else failure.call
     findings = merge(result.findings, clues, known, call.error if call else None)
     return replace(result, findings=findings)
 
 
+def _in_passing(mistake: RecordedMistake) -> Finding:
+    """A known mistake as a second finding."""
+    if not mistake.message:
+        return common(mistake.id).finding
+    # A convention's advice is about marks, which an answer with another fault does not get.
+    return Finding(mistake.message, "" if mistake.convention else mistake.advice, mistake.id)
+
+
 def brief_on(result: ExerciseResult, failure: Failure) -> Brief | None:
     """None if no public call shows the fault."""
     trials, recorded = failure.trials, failure.trials.recorded
+    numbers: dict[str | None, int] = {m.id: n for n, m in enumerate(recorded.mistakes)}
     cases = {
-        example: Case(
-            number, example.args, example.driver, example.expected, example.role == "plain"
-        )
-        for number, example in enumerate(recorded.probes)
+        e: Case(n, e.args, e.driver, e.expected, e.role == "plain", numbers.get(e.reveals))
+        for n, e in enumerate(recorded.probes)
     }
     timed_out = result.status == "timeout"
     tried = [] if timed_out else [example for example in cases if example in trials.outcomes]

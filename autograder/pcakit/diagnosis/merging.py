@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from pcakit.diagnosis.clues import MOST_PARTS, in_words
-from pcakit.diagnosis.error_wording import ERRORS
 from pcakit.diagnosis.excerpts import Sources
-from pcakit.diagnosis.wording import AGAIN, EDITS, TRACES, Words
+from pcakit.diagnosis.wording import Words
+from pcakit.diagnosis.wording.edits import AGAIN, EDITS
+from pcakit.diagnosis.wording.errors import ERRORS
+from pcakit.diagnosis.wording.traces import TRACES
 from pcakit.execution.answer import Raised
 from pcakit.model.results import Finding
 
@@ -119,8 +121,8 @@ def _one_for_each_fault(
             clue, finding, retold = retold, _at(retold.finding, finding), None
         elif alike:
             finding = replace(_at(Finding(AGAIN.message), finding), label=AGAIN.label)
-        elif clue.known in range(len(known)) and known[clue.known or 0].message:
-            finding = _at(known[clue.known or 0], finding)
+        elif clue.known is not None and 0 <= clue.known < len(known):
+            finding = _at(known[clue.known], finding)
         faults.append(replace(clue, finding=finding))
     return [*faults, *([retold] if retold else [])]
 

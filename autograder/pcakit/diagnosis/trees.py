@@ -23,12 +23,12 @@ def changed(node: Node, **fields: Any) -> Node:
 
 
 @functools.cache
-def _fields(kind: type[ast.AST]) -> list[str]:
-    return [name for name in kind._fields if name not in _NOT_CODE]
+def _code_among(fields: tuple[str, ...]) -> list[str]:
+    return [name for name in fields if name not in _NOT_CODE]
 
 
 def children(node: ast.AST) -> Iterator[ast.AST]:
-    for name in _fields(type(node)):
+    for name in _code_among(node._fields):
         value = getattr(node, name, None)
         if isinstance(value, ast.AST):
             yield value
@@ -46,7 +46,7 @@ def walk(node: ast.AST) -> list[Any]:
 def mapped(node: Node, change: Callable[[Any], Any]) -> Node:
     """A copy of the node, with `change` applied to each of its children."""
     copy = changed(node)
-    for name in _fields(type(node)):
+    for name in _code_among(node._fields):
         value = getattr(node, name, None)
         if isinstance(value, ast.AST):
             setattr(copy, name, change(value))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pcakit.diagnosis.beside.program import NUMPY
+from pcakit.execution.bans import _settrace  # a worker disarms `sys.settrace`
 
 LARGEST = 2000  # entries in one variable of a loop; the examples are far smaller
 
@@ -28,11 +29,11 @@ class LineCounter:
     def counted(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
             debugger = sys.gettrace()
-            sys.settrace(self._enter)
+            _settrace(self._enter)
             try:
                 return function(*args, **kwargs)
             finally:
-                sys.settrace(debugger)
+                _settrace(debugger)
 
         return call
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pcakit.diagnosis.beside import traces
@@ -10,10 +11,10 @@ from pcakit.diagnosis.beside.errors import retell
 from pcakit.diagnosis.beside.program import Program
 from pcakit.diagnosis.beside.search import Known, Search, Step
 from pcakit.diagnosis.beside.trials import Case, Level, Trials
-from pcakit.diagnosis.beside.watching import Watched, has_nan
+from pcakit.diagnosis.beside.watching import Watched
 from pcakit.diagnosis.clues import Clue
 from pcakit.diagnosis.edits.ranking import feeding_into
-from pcakit.diagnosis.trees import called_name
+from pcakit.diagnosis.trees import Version, called_name
 from pcakit.execution.executor import CallExecutor
 
 # How often a search may call the answer.
@@ -80,40 +81,60 @@ class _Investigation:
     def _about_values(self, wrong: list[Case]) -> list[tuple[str, Clue]]:
         watched = Watched(self.trials, self.program.written, wrong[0])
         raises = watched.run.level == Level.RAISES
-        if not self.brief.timed_out and (
-            watched.run.level == Level.RIGHT or raises != self.brief.raises
-        ):
+        is_faithful = watched.run.level != Level.RIGHT and raises == self.brief.raises
+        if not (is_faithful or self.brief.timed_out):
             return []  # our copy does not behave as the answer did, so it is no evidence
-        error = retell(watched) if raises else None
-        if wrong[0].expected is None or (watched.failed and not error):
+        error = retell(watched) if raises else traces.misdrawn(watched)
+        if wrong[0].expected is None or (watched.failed and not error) or (error and not raises):
             return self._placed(error)
-        if not raises and (misdrawn := traces.misdrawn(watched)):
-            return self._placed(misdrawn)
         # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
         right = [case for case in self.cases if case not in wrong and not self.brief.timed_out]
         cases = [case for case in self.cases if case.is_plain] + right
         search = Search(self.trials, watched, cases, self.brief.known)
-        repair = search.run(self._calls(watched, error))
-        responsible = (
-            [] if repair or search.best else traces.responsible_lines(self.trials, watched)
-        )
+        repair, responsible = search.run(self._calls(watched, error)), []
+        if not (repair or search.best):
+            responsible = traces.responsible_lines(self.trials, watched)
         if responsible and self._draws(watched):
             statements = [n for n in watched.version.parents if isinstance(n, ast.stmt)]
             search.confine({*responsible, *feeding_into(statements, responsible)})
             repair = search.run(CALLS_IF_DRAWING)
-        repair = repair or search.best
-        found = self._edits(search, repair) if repair else []
-        if found or raises:
-            return found + self._placed(error)
+        if step := repair or search.best:
+            later = self._edge_fault(step.version, wrong, cases) if repair else []
+            return self._edits(search, step) + self._placed(error) + later
+        if raises:
+            return self._placed(error)
         return self._placed(
+            self._trace(watched, right)
+            or (Clue("responsible", responsible[0]) if len(responsible) == 1 else None)
+        )
+
+    def _trace(self, watched: Watched, right: list[Case]) -> Clue | None:
+        clue = (
             (traces.outside_variable(watched) if self.brief.reads_outside else None)
             or traces.written_number(watched, self.brief.numbers)
             or traces.first_nan(self.trials, watched)
             or traces.wrong_texts(watched)
             or traces.only_line(watched)
-            or (None if wrong[0].is_plain else traces.special_branch(self.trials, watched, right))
-            or (Clue("responsible", responsible[0]) if len(responsible) == 1 else None)
         )
+        if clue or watched.case.is_plain:
+            return clue
+        return traces.first_match(watched) or traces.special_branch(self.trials, watched, right)
+
+    def _edge_fault(
+        self, repaired: Version, wrong: list[Case], right: list[Case]
+    ) -> list[tuple[str, Clue]]:
+        """A second fault, which shows in a special case once the first is out of the way."""
+        left = (c for c in wrong if c not in right and not self.trials.is_right(repaired, [c]))
+        if self.brief.draws or not (case := next(left, None)):
+            return []
+        watched = Watched(self.trials, repaired, case)
+        if clue := traces.first_nan(self.trials, watched):
+            found = [(self.program.filename(clue.node, repaired), clue)]
+        else:
+            search = Search(self.trials, watched, right, [])
+            step = search.run(CALLS_IF_PLACED // 2)
+            found = self._edits(search, step)[:1] if step else []
+        return [(filename, replace(clue, mistake=case.reveals)) for filename, clue in found]
 
     def _draws(self, watched: Watched) -> bool:
         libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
@@ -121,8 +142,8 @@ class _Investigation:
 
     def _calls(self, watched: Watched, error: Clue | None) -> int:
         if self._draws(watched):
-            return CALLS_IF_DRAWING
-        is_placed = error.kind in _PLACING_ERRORS if error else has_nan(watched.run.seen)
+            return CALLS_IF_DRAWING * (2 if error else 1)  # an error is not narrowed down
+        is_placed = error.kind in _PLACING_ERRORS if error else watched.gives_nan
         if not watched.case.is_plain:
             return CALLS_IF_PLACED // 2 if is_placed or error else CALLS // 4
         return CALLS_IF_PLACED if is_placed and error else CALLS

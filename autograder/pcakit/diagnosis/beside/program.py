@@ -63,7 +63,7 @@ class Program:
             random.setstate(states[1])
 
     def _copy_class(self, original: type) -> type:
-        members = {}
+        members: dict[str, Any] = {}
         for name, member in vars(original).items():
             if isinstance(member, staticmethod | classmethod):
                 members[name] = type(member)(self._copy(member.__func__))
@@ -122,7 +122,7 @@ def _own(value: Any) -> Any:
 def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
     line = code.co_firstlineno
     for statement in module.body:
-        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", ())])
+        first = min(span(n)[0] for n in [statement, *getattr(statement, "decorator_list", ())])
         for node in walk(statement) if first <= line <= span(statement)[2] else ():
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 if line in (part.lineno for part in [node, *node.decorator_list[:1]]):

@@ -14,7 +14,7 @@ from pcakit.diagnosis.trees import Version
 
 MOST_EDITS = 3
 MOST_LEADS = 5  # edited versions that are searched in their turn
-MOST_RIVALS = 8  # edits elsewhere that are tried once a repair is found
+MOST_RIVALS = 10  # edits elsewhere that are tried once a repair is found
 MOST_LINES = 120_000  # run in one search
 # Repairs of these kinds can often be made at either end of a value's way through the code.
 _MOVABLE = [
@@ -23,6 +23,7 @@ _MOVABLE = [
     {"missing-step", "missing-slice", "order-of-entries", "unit", "shape"},
     {"tuple-order", "argument-order"},
     {"size"},
+    {"unit", "needless"},
 ]
 
 
@@ -86,7 +87,8 @@ class Search:
             step = self._make(before, change)
             if step and self._repairs(step):
                 step = self._shortened(step)
-                self.rival = self._rival(step)
+                tries = min(MOST_RIVALS, calls // 3) if len(step.path) == 1 else 0
+                self.rival = self._rival(step, tries)
                 return step
             if step and len(step.path) < MOST_EDITS:
                 self._follow(step, before, cost)
@@ -117,27 +119,32 @@ class Search:
         return self.trials.is_right(step.version, self.cases)
 
     def _shortened(self, step: Step) -> Step:
-        """Leaves out the first edit, if the last does as well alone."""
+        """Leaves out the earlier edits, if the last does as well alone."""
         first = step.path[0].before
-        if first and step.change and first is not step.before:
-            if all(edit.node in first.version.parents for edit in step.change.edits):
-                alone = first.after(step.change)
-                return alone if self._repairs(alone) else step
-        return step
+        assert first and step.change
+        is_apart = all(edit.node in first.version.parents for edit in step.change.edits)
+        if first is step.before or not is_apart:
+            return step
+        return alone if self._repairs(alone := first.after(step.change)) else step
 
-    def _rival(self, step: Step) -> Step | None:
-        assert step.change
+    def _rival(self, step: Step, tries: int) -> Step | None:
+        """Tries the likeliest edits of a related kind, taking the other lines in turn."""
+        assert step.change and step.before
         edit = step.change.edits[0]
-        kinds = next((kinds for kinds in _MOVABLE if edit.kind in kinds), set())
-        rivals = [
-            (change.edits[0].new != edit.new, cost, order, change)
-            for cost, order, before, change in self._queue
-            if before is step.before and change.edits[0].kind in kinds
-            if len(change.edits) == 1 and change.edits[0].node.lineno != edit.node.lineno
-        ]
-        for *_, change in heapq.nsmallest(MOST_RIVALS, rivals) if len(step.path) == 1 else ():
-            rival = step.before and self._may_go_on() and self._make(step.before, change)
-            if rival and self._repairs(rival):
+        kinds = {kind for related in _MOVABLE if edit.kind in related for kind in related} - {
+            "needless"
+        }
+        by_line: dict[int, list[Change]] = {}
+        for _, _, before, change in sorted(self._queue) if kinds else ():
+            other = change.edits[0]
+            if before is step.before and other.kind in kinds and len(change.edits) == 1:
+                by_line.setdefault(other.node.lineno, []).append(change)
+        by_line.pop(edit.node.lineno, None)
+        for changes in by_line.values():
+            changes.sort(key=lambda change: change.edits[0].new != edit.new)
+        turns = itertools.chain.from_iterable(itertools.zip_longest(*by_line.values()))
+        for change in itertools.islice(filter(None, turns), tries):
+            if (rival := self._make(step.before, change)) and self._repairs(rival):
                 return rival
         return None
 
@@ -150,7 +157,7 @@ class Search:
                 return
         elif now.level < was.level or same(now.seen, was.seen):
             return
-        is_certain = self._removes_a_fault(step, before)
+        is_certain = not was.error and self._removes_a_fault(step, before)
         if is_certain and (not self.best or len(step.path) > len(self.best.path)):
             self.best = step
         is_new = not any(same(now.seen, seen) for seen in self._leads)

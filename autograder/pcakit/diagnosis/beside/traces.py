@@ -10,7 +10,7 @@ import numpy as np
 from pcakit.compare import same
 from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Trials
-from pcakit.diagnosis.beside.watching import UNKNOWN, Watched, has_nan
+from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import Clue
 from pcakit.diagnosis.trees import Version, called_name, fill, names_in, walk
 
@@ -37,7 +37,7 @@ def changed_argument(trials: Trials, case: Case) -> Clue | None:
 
 
 def first_nan(trials: Trials, watched: Watched) -> Clue | None:
-    if not has_nan(watched.run.seen):
+    if not watched.gives_nan:
         return None
     node = Watched(trials, watched.version, watched.case, nans=True).first_nan
     return Clue("first-nan", node) if isinstance(node, ast.BinOp | ast.Call) else None
@@ -126,6 +126,16 @@ def wrong_texts(watched: Watched) -> Clue | None:
     return None
 
 
+def first_match(watched: Watched) -> Clue | None:
+    """A search by value, in a list that holds some value twice."""
+    for call in watched.values:
+        if isinstance(call, ast.Call) and called_name(call) == "index":
+            items = watched.value(getattr(call.func, "value", None))
+            if type(items) is list and len(set(map(repr, items))) < len(items):
+                return Clue("first-match", call)
+    return None
+
+
 def special_branch(trials: Trials, watched: Watched, right: list[Case]) -> Clue | None:
     """The `if` whose branch is taken for the wrong example, and for no right one."""
     taken = [
@@ -146,7 +156,12 @@ def bypassed(before: Version, after: Version, tree: int) -> Any:
         if isinstance(node, ast.Assign) and node in after.parents
         if any(name.id in unread for target in node.targets for name in _names(target))
     ]
-    return assignments[0] if len(assignments) == 1 else None
+    grown = [
+        n
+        for n in walk(before.trees[tree])
+        if isinstance(n, ast.AugAssign) and names_in(n.target) & unread
+    ]
+    return assignments[0] if len(assignments) == 1 and not grown else None
 
 
 def _read(tree: ast.AST) -> set[str]:
@@ -177,7 +192,14 @@ def _simple_statements(watched: Watched) -> list[Any]:
 def _computes(statement: Any) -> bool:
     """False for a statement that only hands a value on, or converts it."""
     value = getattr(statement, "value", None)
-    while value is not None and called_name(value) in ("array", "asarray", "int", "float"):
-        value = value.args[0] if value.args else None
+    while value is not None and called_name(value) in (
+        "array",
+        "asarray",
+        "int",
+        "float",
+        "DataFrame",
+        "Series",
+    ):
+        value = value.args[0] if value.args and not value.keywords[1:] else None
     parts = getattr(value, "elts", [value])
     return not all(isinstance(part, ast.Name) for part in parts)

@@ -35,6 +35,7 @@ class Case:
     driver: Callable[..., Any] | None
     expected: Any
     is_plain: bool
+    reveals: int | None = None  # the number of the known mistake that failing it shows
 
 
 @dataclass(frozen=True)

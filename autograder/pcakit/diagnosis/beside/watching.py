@@ -43,6 +43,11 @@ class Watched:
             return node.value
         return UNKNOWN if node is None else self.values.get(node, UNKNOWN)
 
+    @property
+    def gives_nan(self) -> bool:
+        returns = [node for node in self.reached if isinstance(node, ast.Return)]
+        return has_nan(self.run.seen) or any(has_nan(self.value(node.value)) for node in returns)
+
     def variables(self, tree: ast.FunctionDef) -> dict[str, Any]:
         """The function's own, as it left them."""
         frame = self._frames.get(tree.name)
@@ -89,7 +94,10 @@ class Watched:
         if type(node) is ast.FormattedValue:
             return changed(inner, format_spec=node.format_spec)
         is_read = isinstance(getattr(node, "ctx", None), ast.Load | None)
-        if not isinstance(node, ast.expr) or isinstance(node, _UNWATCHED) or not is_read:
+        # A constant that is all of a statement's value is the only sign that the statement ran.
+        is_all = isinstance(self.version.parents[node], ast.Assign | ast.AugAssign | ast.Return)
+        is_unwatched = isinstance(node, _UNWATCHED) and not is_all
+        if not isinstance(node, ast.expr) or is_unwatched or not is_read:
             return inner
         self._nodes.append(node)
         first, column, last, end = span(node)
@@ -121,7 +129,7 @@ def has_nan(value: Any) -> bool:
     if isinstance(value, float) or (hasattr(value, "__array__") and not isinstance(value, type)):
         with contextlib.suppress(TypeError, ValueError):
             return not np.isfinite(np.asarray(value)).all()
-    return isinstance(value, list) and any(map(has_nan, value))
+    return isinstance(value, list | tuple) and any(map(has_nan, value))
 
 
 def _covers(node: Any, line: int) -> bool:

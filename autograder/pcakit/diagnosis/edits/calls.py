@@ -13,7 +13,7 @@ from pcakit.diagnosis.trees import called_name, changed, fill
 # Functions that get taken for each other. Those of an earlier group are tried first.
 _GROUPS = """
     std var | max argmax | min argmin | sort argsort | sorted argsort | sum mean | sum cumsum |
-    cov corrcoef | dot outer | axhline axvline | xlabel ylabel | set_xlabel set_ylabel |
+    cov corrcoef corr | dot outer | axhline axvline | xlabel ylabel | set_xlabel set_ylabel |
     append extend | any all | argmax argmin | max min | maximum minimum | floor ceil |
     sqrt square | flip fliplr flipud | hstack vstack column_stack | array column_stack |
     eig eigh | eigvals eig | eigvalsh eigh | plot scatter | bar plot | bar barh hist |
@@ -28,7 +28,7 @@ for _group in _GROUPS.split("|"):
 
 _TAKE_AN_AXIS = """mean sum std var max min median norm cumsum sort argsort flip argmax argmin
     average nanmean nanstd ptp any all stack concatenate append diff"""
-_MAKE_ARRAYS = "array asarray zeros_like empty_like ones_like full full_like"
+_MAKE_ARRAYS = "array asarray zeros_like empty_like ones_like full full_like copy zeros empty"
 _OPTIONS = [
     ("std var nanstd cov", "ddof", (0, 1)),
     ("cov corrcoef", "rowvar", (False,)),
@@ -40,7 +40,18 @@ _OPTIONS = [
     ("diff", "n", (2,)),
 ]
 _ALTER_VALUES = "abs absolute round around sort sorted sqrt square cumsum flip int astype unique"
-_OF_STYLE = {"color", "linestyle", "ls", "marker", "alpha", "lw", "linewidth", "loc", "fontsize"}
+OF_STYLE = {
+    "color",
+    "linestyle",
+    "ls",
+    "marker",
+    "alpha",
+    "lw",
+    "linewidth",
+    "loc",
+    "fontsize",
+    "s",
+}
 
 
 def call_edits(scope: Scope, node: ast.Call) -> Edits:
@@ -57,10 +68,10 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
             yield Edit(4, "brackets", node, changed(operand, left=inside))
     if name == "reshape" and operand is not None:
         yield Edit(2, "reshape", node, "_np.transpose(_0)", (operand,))
-    if name in ("sort", "reverse") and not isinstance(scope.parents[node], ast.Expr):
-        if scope.value(node) is None and operand is not None:
-            template = "_np.sort(_0)" if name == "sort" else "_0[::-1]"
-            yield Edit(0, "returns-none", node, template, (operand,))
+    is_used = not isinstance(scope.parents[node], ast.Expr)
+    if name in ("sort", "reverse") and is_used and operand and scope.value(node) is None:
+        template = "_np.sort(_0)" if name == "sort" else "_0[::-1]"
+        yield Edit(0, "returns-none", node, template, (operand,))
     if name == "range":
         yield from _range(scope, node)
     if name == "norm" and operand is not None:
@@ -72,7 +83,12 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
     if name == "len" and isinstance(scope.value(operand), tuple):
         yield Edit(2, "size", node, "len(_0[0])", (operand,))
     if name in ("ones", "zeros") and scope.sort(node) == "vector":
-        yield Edit(5, "start", node, "_np.cos(_np.arange(1, len(_) + 1))")
+        yield Edit(
+            2 if scope.loops_around(node) else 5,
+            "start",
+            node,
+            "_np.cos(_np.arange(1, len(_) + 1))",
+        )
     if name == "len" and len(node.args) == 1 and scope.sort(node.args[0]) == "matrix":
         yield Edit(2, "size", node, "_np.shape(_0)[1]", (node.args[0],))
         yield Edit(3, "size", node, "_np.size(_0)", (node.args[0],))
@@ -81,9 +97,11 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
 def attribute_edits(scope: Scope, node: ast.Attribute) -> Edits:
     owner, parent = scope.value(node.value), scope.parents[node]
     is_called = isinstance(parent, ast.Call) and parent.func is node
-    if callable(scope.value(node)) and not is_called and not isinstance(parent, ast.keyword):
-        if not isinstance(parent, ast.Attribute) or scope.watched.failed is parent:
-            yield Edit(0, "uncalled", node, "_()", habit="call")
+    is_handed_on = (
+        isinstance(parent, ast.keyword | ast.Attribute) and parent is not scope.watched.failed
+    )
+    if callable(scope.value(node)) and not is_called and not is_handed_on:
+        yield Edit(0, "uncalled", node, "_()", habit="call")
     if node.attr in ("T", "real", "values"):
         yield Edit(2, "transpose" if node.attr == "T" else "needless", node, node.value)
     if node.attr == "size":
@@ -154,7 +172,7 @@ def _other_functions(scope: Scope, node: ast.Call) -> Edits:
 
 def _with(call: ast.Call, option: str, value: Any) -> ast.Call:
     kept = [keyword for keyword in call.keywords if keyword.arg != option]
-    constant = value if isinstance(value, ast.AST) else ast.Constant(value)
+    constant: Any = value if isinstance(value, ast.AST) else ast.Constant(value)
     added = ast.keyword(option, ast.copy_location(constant, call))
     return changed(call, keywords=[*kept, ast.copy_location(added, call)])
 
@@ -163,7 +181,7 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
     name, operand = called_name(node), _operand(scope, node)
     given = {keyword.arg: keyword for keyword in node.keywords}
     for keyword in node.keywords:
-        if keyword.arg not in _OF_STYLE or (keyword.arg == "color" and scope.loops_around(node)):
+        if keyword.arg not in OF_STYLE or (keyword.arg == "color" and scope.loops_around(node)):
             rest = changed(node, keywords=[k for k in node.keywords if k is not keyword])
             kind = "axis" if keyword.arg == "axis" else "option"
             cost = 2.5 if isinstance(keyword.value, ast.Constant | ast.Name) else 5
@@ -187,9 +205,8 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             for value in values:
                 yield Edit(2, "option", node, _with(node, option, value), habit=f"{option}{value}")
     made = scope.value(node)
-    if isinstance(made, np.ndarray) and made.dtype.kind in "iu":
-        if name in [*_MAKE_ARRAYS.split(), "copy", "zeros", "empty"]:
-            yield Edit(0, "integers", node, "_.astype(float)")
+    if name in _MAKE_ARRAYS.split() and isinstance(made, np.ndarray) and made.dtype.kind in "iu":
+        yield Edit(0, "integers", node, "_.astype(float)")
     if isinstance(getattr(scope.value(node.func), "__self__", None), np.random.Generator) or (
         getattr(getattr(node.func, "value", None), "attr", "") == "random"
     ):
@@ -220,7 +237,7 @@ def _arguments(scope: Scope, node: ast.Call) -> Edits:
         yield Edit(3, "order", node, "_0 @ _1", (args[0], node.func.value))
     if name in ("dot", "matmul") and len(args) == 2 and getattr(args[1], "attr", "") == "T":
         yield Edit(2, "transpose", node, "_0.T @ _1", (args[0], getattr(args[1], "value", node)))
-    labelled = [k for k in node.keywords if k.arg not in _OF_STYLE]
+    labelled = [k for k in node.keywords if k.arg not in OF_STYLE]
     if len(labelled) == 2 and scope.sort(labelled[0].value) == scope.sort(labelled[1].value):
         one, other = labelled
         crossed = [changed(one, value=other.value), changed(other, value=one.value)]

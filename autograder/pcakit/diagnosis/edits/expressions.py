@@ -1,17 +1,16 @@
-"""Edits to operators, indexes, numbers and variables, and steps that may have been left out."""
+"""Edits to operators, indexes, numbers and variables."""
 
 import ast
 import difflib
 from types import ModuleType
 from typing import Any
 
-import numpy as np
-
 from pcakit.diagnosis.beside.watching import UNKNOWN
 from pcakit.diagnosis.clues import shape_of
-from pcakit.diagnosis.edits.calls import attribute_edits, call_edits
-from pcakit.diagnosis.edits.scope import Edit, Edits, Scope, is_whole
-from pcakit.diagnosis.trees import called_name, changed, fill
+from pcakit.diagnosis.edits.calls import OF_STYLE, attribute_edits, call_edits
+from pcakit.diagnosis.edits.omissions import omission_edits
+from pcakit.diagnosis.edits.scope import Edit, Edits, Scope, is_whole, sort_of
+from pcakit.diagnosis.trees import changed, fill
 
 OPERATORS: dict[type, list[tuple[float, Any]]] = {
     ast.Add: [(3, ast.Sub), (6, ast.Mult)],
@@ -32,43 +31,6 @@ _COMPARISONS: dict[type, list[Any]] = {
     ast.Eq: [ast.GtE, ast.NotEq, ast.LtE],
     ast.NotEq: [ast.Eq, ast.Lt],
 }
-# What may still have to be done to a value of each sort.
-_STEPS: dict[str, list[tuple[float, str, str]]] = {
-    "matrix": [
-        (5, "order-of-entries", "_[:, ::-1]"),
-        (6, "order-of-entries", "_[::-1]"),
-        (5, "missing-step", "_ - _np.mean(_, axis=0)"),
-        (6, "missing-step", "_ ** 2"),
-        (7, "missing-step", "_ / _np.std(_, axis=0)"),
-        (7, "missing-step", "_ / _np.linalg.norm(_, axis=0)"),
-        (7, "missing-step", "_np.mean(_)"),
-        (7, "shape", "_np.diag(_)"),
-        (7, "shape", "_np.ravel(_)"),
-    ],
-    "vector": [
-        (4, "order-of-entries", "_[::-1]"),
-        (5, "missing-step", "_np.cumsum(_)"),
-        (5, "missing-step", "_ ** 2"),
-        (5.5, "missing-step", "_np.sqrt(_)"),
-        (5.5, "shape", "_[0]"),
-        (6, "missing-step", "_ / _np.linalg.norm(_)"),
-        (6, "missing-step", "_ / _np.sum(_)"),
-        (6, "missing-step", "_np.sum(_)"),
-        (6.5, "unit", "_np.multiply(_, 100)"),
-        (7, "unit", "_np.divide(_, 100)"),
-        (7, "missing-step", "_np.abs(_)"),
-        (7, "missing-step", "_np.mean(_)"),
-        (7, "shape", "_np.asarray(_)[:, None]"),
-    ],
-    "number": [
-        (5, "missing-step", "_ ** 2"),
-        (5, "missing-step", "_np.sqrt(_)"),
-        (5, "unit", "_ * 100"),
-        (5.5, "unit", "_ / 100"),
-        (5.5, "missing-step", "abs(_)"),
-        (7, "sign", "-_"),
-    ],
-}
 
 
 def expression_edits(scope: Scope, node: Any) -> Edits:
@@ -77,6 +39,7 @@ def expression_edits(scope: Scope, node: Any) -> Edits:
     match node:
         case ast.Call():
             yield from call_edits(scope, node)
+            yield from _stored_already(scope, node)
         case ast.Attribute(ctx=ast.Load()):
             yield from attribute_edits(scope, node)
         case ast.BinOp():
@@ -108,7 +71,7 @@ def expression_edits(scope: Scope, node: Any) -> Edits:
             if "%" not in ast.dump(node.format_spec or ast.Pass()):
                 yield Edit(1.5, "unit", value, "_ * 100", habit="shown as percent")
     if scope.value(node) is not UNKNOWN and not isinstance(node, ast.Constant):
-        yield from _left_out(scope, node)
+        yield from omission_edits(scope, node)
 
 
 def _variable(scope: Scope, node: Any) -> Edits:
@@ -130,7 +93,7 @@ def _variable(scope: Scope, node: Any) -> Edits:
         held = scope.variables[other]
         if other == name or shape_of(held) is None:
             continue
-        is_alike = scope.sort(node) == _sort(scope, other)
+        is_alike = scope.sort(node) == sort_of(held)
         cost = 3 if is_alike and shape_of(held) == shape_of(value) else 4.5 if is_alike else 7
         if not is_alike and parent is scope.watched.failed:
             cost = 4.5
@@ -144,8 +107,12 @@ def _variable(scope: Scope, node: Any) -> Edits:
         yield from (Edit(5 - 4 * is_outside, kind, node, size) for size in scope.sizes())
 
 
-def _sort(scope: Scope, variable: str) -> str:
-    return scope.sort(ast.Constant(scope.variables[variable]))
+def _stored_already(scope: Scope, node: ast.Call) -> Edits:
+    """A variable that nothing reads, in place of a value that is worked out afresh."""
+    shape = shape_of(scope.value(node))
+    for name in scope.available(node) if shape else ():
+        if scope.is_unused(name) and shape_of(scope.variables[name]) == shape:
+            yield Edit(2.5, "worked-out-afresh", node, name)
 
 
 def _operation(scope: Scope, node: ast.BinOp) -> Edits:
@@ -217,6 +184,7 @@ def _index(scope: Scope, node: ast.Subscript) -> Edits:
     for part in index.elts if isinstance(index, ast.Tuple) else [index]:
         if scope.sort(part) == "whole" and not isinstance(part, ast.Constant):
             yield Edit(3, "slice", part, fill("_[:_]", part).slice)
+            yield Edit(4, "slice", part, fill("_[:_ + 1]", part).slice)
         elif scope.sort(part) == "number":
             yield Edit(1, "type", part, "int(_)")
     if isinstance(node.ctx, ast.Load):
@@ -250,13 +218,13 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
     elif isinstance(value, str) and "{" in value and not isinstance(parent, ast.JoinedStr):
         if not isinstance(parent, ast.Attribute | ast.Expr):
             yield Edit(0, "f-string", node, f"f{value!r}", habit="f-string")
-    elif isinstance(value, int | float) and getattr(mark, "arg", "") not in ("axis", *_OF_SIZE):
+    elif isinstance(value, int | float) and getattr(mark, "arg", "") not in ("axis", *OF_STYLE):
         is_index = isinstance(parent, ast.Subscript | ast.Tuple)
         is_side = getattr(getattr(parent, "value", None), "attr", "") == "shape"
         kind = "size" if is_side else "index" if is_index else "option" if mark else "number"
         if isinstance(value, int):
             for new in [1 - value] if is_side else [value - 1, value + 1]:
-                cost = 2 if is_side else 3 if new >= 0 else 5
+                cost: float = 2 if is_side else 3 if new >= 0 else 5
                 habit = f"{kind} {new - value}"
                 yield Edit(
                     cost, kind, node, repr(new), mark=mark or is_side and parent, habit=habit
@@ -276,58 +244,3 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
                 cost = 2 if value > 2 and value != 100 else 5
                 yield Edit(cost, "fixed-number", node, size, habit=f"{value} to {size}")
                 yield Edit(cost + 2, "fixed-number", node, f"{size} - 1")
-
-
-_OF_SIZE = ("alpha", "lw", "linewidth", "s", "fontsize", "markersize")
-
-
-def _left_out(scope: Scope, node: Any) -> Edits:
-    """Edits that do something more to a value, where it is handed on."""
-    parent, sort, value = scope.parents[node], scope.sort(node), scope.value(node)
-    if isinstance(parent, ast.Tuple) and isinstance(scope.parents[parent], ast.Return):
-        parent = scope.parents[parent]
-    is_result = isinstance(parent, ast.Return | ast.Assign | ast.AugAssign)
-    is_operand = isinstance(parent, ast.BinOp | ast.Compare)
-    is_argument = isinstance(parent, ast.Call | ast.keyword) and called_name(parent) != "len"
-    if sort == "whole" and not (isinstance(node, ast.BinOp) and scope.value(node.right) is True):
-        cost = 2.5 if isinstance(parent, ast.Return | ast.FormattedValue) else 3.5
-        yield Edit(cost, "off-by-one", node, "_ + 1")
-        is_divisor = isinstance(getattr(parent, "op", None), ast.Div)
-        yield Edit(2 if is_divisor else cost + 0.5, "off-by-one", node, "_ - 1")
-    if sort == "truth" and isinstance(parent, ast.If | ast.While):
-        yield Edit(5, "condition", node, "not _")
-    if not (is_result or is_operand or is_argument or isinstance(parent, ast.Starred)):
-        return
-    extra = 0 if isinstance(parent, ast.Return) else 0.5 if is_result or is_argument else 1
-    for step in scope.steps if scope.read & set(scope.steps) and sort != "other" else ():
-        if step not in scope.read and step in scope.outside:
-            template = f"{step}(*_)" if isinstance(value, tuple) else f"{step}(_)"
-            yield Edit(3 + extra, "missing-step", node, template)
-    if isinstance(value, tuple | range):
-        return
-    if isinstance(value, list) and parent is scope.watched.failed:
-        yield Edit(1, "type", node, "_np.array(_)")
-    is_array = isinstance(value, np.ndarray)
-    if is_array and isinstance(parent, ast.Assign) and called_name(node) in ("", "asarray"):
-        if isinstance(node, ast.Name | ast.Call):
-            yield Edit(3, "no-copy", node, "_np.array(_, dtype=float)")
-    if sort == "matrix" and getattr(node, "attr", "") != "T":
-        yield Edit(2.5 if is_result or is_operand else 3, "transpose", node, "_np.transpose(_)")
-    for cost, kind, template in _STEPS.get(sort, []):
-        yield Edit(cost + extra, kind, node, template, habit=template * (kind == "unit"))
-    if sort in ("whole", "truth", "other"):
-        return
-    for name in scope.available(node):
-        other, unused = _sort(scope, name), 3 * scope.is_unused(name)
-        if other == "whole" and sort != "number" and (is_result or unused):
-            yield Edit(5.5 - unused + extra, "missing-slice", node, f"_[:{name}]")
-            if sort == "matrix":
-                yield Edit(5 - unused + extra, "missing-slice", node, f"_[:, :{name}]")
-        elif (sort, other) == ("matrix", "vector") and name != scope.variable(node):
-            for sign in "-+/":
-                yield Edit(6.5 - unused + extra, "missing-step", node, f"_ {sign} {name}")
-        elif other == "number" and (unused or is_operand):
-            yield Edit(6.5 - unused, "missing-step", node, f"_ * {name}")
-    for size in scope.sizes() if is_result else ():
-        yield Edit(6 + extra, "missing-step", node, f"_ / ({size} - 1)")
-        yield Edit(6.5 + extra, "missing-step", node, f"_ / {size}")

@@ -48,12 +48,13 @@ def _edits(scope: Scope) -> list[Edit]:
     reached, silent = scope.watched.reached, set()
     for node in scope.nodes:
         parent = scope.parents[node]
+        is_option = isinstance(parent, ast.keyword) and scope.parents[parent] in reached
         if parent in silent or called_name(parent) == "print" or isinstance(node, ast.arguments):
             silent.add(node)
         elif isinstance(node, ast.stmt):
             if node in reached or parent in reached or parent is None:
                 edits += statement_edits(scope, node)
-        elif isinstance(node, ast.expr) and (node in reached or parent in reached):
+        elif isinstance(node, ast.expr) and (node in reached or parent in reached or is_option):
             edits += expression_edits(scope, node) if called_name(node) != "print" else ()
     return edits
 
@@ -80,7 +81,8 @@ def _doubt(scope: Scope) -> dict[Any, float]:
         near = [node for node in walk(watched.failed) if not isinstance(node, ast.stmt)]
         if isinstance(watched.run.error, IndexError):  # as likely as not, a loop went too far
             loops = scope.loops_around(watched.failed)
-            near += [n for loop in loops for n in walk(getattr(loop, "iter", None) or loop.test)]
+            bounds = (getattr(loop, "iter", None) or loop.test for loop in loops)
+            doubt |= {node: -1.5 for bound in bounds for node in walk(bound)}
         return doubt | dict.fromkeys([watched.failed, *near], -1)
     # The name of an aspect that is wrong often stands in the line that is to blame.
     expected, seen = watched.case.expected, watched.run.seen

@@ -62,7 +62,7 @@ def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
         return Edit(cost, kind, owner, moved, mark=mark)
 
     for at, statement in enumerate(block):
-        inner = statement.body if isinstance(statement, _LOOPS | ast.If) else []
+        inner: Any = statement.body if isinstance(statement, _LOOPS | ast.If) else []
         is_loop, rest = isinstance(statement, _LOOPS), block[at + 1 :]
         for cut in (
             range(max(1, len(inner) - 3), len(inner)) if statement in scope.watched.reached else ()
@@ -178,9 +178,12 @@ def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edit
     if name in scope.variables and scope.set_at[name] < node.lineno and stored & names_in(value):
         # What follows may have needed the value from before this line.
         yield from _kept_apart(scope, node, target)
-    if scope.loops_around(node) and not isinstance(target, ast.Tuple):
-        if not stored & names_in(value):
-            yield Edit(2.5, "accumulating", node, "_0 = _1 + _2", (target, old, value))
+    if (
+        scope.loops_around(node)
+        and not isinstance(target, ast.Tuple)
+        and not stored & names_in(value)
+    ):
+        yield Edit(2.5, "accumulating", node, "_0 = _1 + _2", (target, old, value))
     if scope.value(value) is None and isinstance(value, ast.Call):
         yield Edit(0, "returns-none", node, "_0", (value,))
     if isinstance(target, ast.Attribute) and not name:

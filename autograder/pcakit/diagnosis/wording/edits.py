@@ -1,25 +1,10 @@
-"""What is said for each kind of clue. It tells where and what kind, and never the repaired code.
+"""Words for the edits that repair an answer, or remove one of its faults."""
 
-`{code}` is the marked code. `{0}` is the code of a clue's first part, and `{0.value}` says what
-that held. `{parts}` lists all but the first `{0}` that way, or all of them if there is no `{0}`.
-"""
+from pcakit.diagnosis.wording import BY_HAND, Words
 
-from typing import NamedTuple
-
-
-class Words(NamedTuple):
-    label: str  # beside the mark under the line
-    message: str
-    advice: str = ""
-    # A slip is code that does not do what its author plainly meant. It has a name of its own.
-    slip: str | None = None
-
-
-_BY_HAND = "Work the example through by hand, and compare each step with what this line gives."
 _SHAPES = "Write down the shape of each part of this line, and the shape that you need."
 _INDENTATION = "Python goes by indentation alone to tell what belongs to a loop or an `if`."
 
-# An edit of this kind makes the answer right on the public examples, or removes one fault.
 EDITS = {
     "axis": Words(
         "along which axis?",
@@ -43,7 +28,7 @@ EDITS = {
     "shape": Words(
         "the wrong shape", "This value does not have the shape that is needed.", _SHAPES
     ),
-    "operator": Words("check the operator", "This is not the right operator.", _BY_HAND),
+    "operator": Words("check the operator", "This is not the right operator.", BY_HAND),
     "product": Words(
         "which kind of product?",
         "This is the wrong kind of product.",
@@ -51,7 +36,7 @@ EDITS = {
         "operations, and `.T` does nothing to a flat array.",
     ),
     "order": Words("check the order", "The two sides are in the wrong order.", _SHAPES),
-    "sign": Words("check the sign", "The sign is wrong here.", _BY_HAND),
+    "sign": Words("check the sign", "The sign is wrong here.", BY_HAND),
     "brackets": Words(
         "check the brackets",
         "The brackets here do not say what you mean.",
@@ -123,13 +108,13 @@ EDITS = {
         "`len` and `.shape[0]` count an array's rows, `.shape[1]` its columns, and `.size` all "
         "of its entries. Look at which array you measure, too.",
     ),
-    "number": Words("check this number", "This number is not the right one.", _BY_HAND),
+    "number": Words("check this number", "This number is not the right one.", BY_HAND),
     "fixed-number": Words(
         "a fixed number",
         "This number is fixed, but should follow from the arguments.",
         "A function is called with many inputs, not only the lesson's.",
     ),
-    "divisor": Words("check the divisor", "This is not what you should divide by.", _BY_HAND),
+    "divisor": Words("check the divisor", "This is not what you should divide by.", BY_HAND),
     "unit": Words(
         "fraction or percent?",
         "This value is out by a factor of 100.",
@@ -140,6 +125,11 @@ EDITS = {
         "`{code}` is not the variable that you need here.",
         "Look at what it holds at this point, and at what your other variables hold.",
         "wrong-variable",
+    ),
+    "worked-out-afresh": Words(
+        "worked out afresh",
+        "This works out a new value, where one that you already have is needed.",
+        "Look at what has been stored earlier, and is not used here.",
     ),
     "outside-variable": Words(
         "from outside the function",
@@ -181,7 +171,7 @@ EDITS = {
         "These are in the wrong order.",
         "Values are matched by their position, never by their names.",
     ),
-    "needless": Words("changes the result", "Part of this does something unwanted.", _BY_HAND),
+    "needless": Words("changes the result", "Part of this does something unwanted.", BY_HAND),
     "missing-step": Words(
         "not finished yet",
         "Something still has to be done to this value.",
@@ -199,7 +189,7 @@ EDITS = {
     ),
     "no-copy": Words(
         "not a new array",
-        "This is the same array under a second name.",
+        "This is no copy: it shares its entries with the array that it comes from.",
         "It keeps the first one's type, and changing one changes both.",
     ),
     "in-place": Words(
@@ -218,7 +208,7 @@ EDITS = {
         "This line mixes up adding to a value and replacing it.",
         "Look at what the variable should hold after two rounds.",
     ),
-    "returned": Words("check what is returned", "This is not the value to return.", _BY_HAND),
+    "returned": Words("check what is returned", "This is not the value to return.", BY_HAND),
     "no-return": Words(
         "nothing is returned",
         "The function gets past this line without returning its result.",
@@ -270,7 +260,7 @@ EDITS = {
     "counting": Words(
         "count or add up?",
         "This adds up values, where it should count them.",
-        _BY_HAND,
+        BY_HAND,
     ),
     "repeats": Words(
         "holds repeats",
@@ -282,7 +272,7 @@ EDITS = {
         "This loop does not go through the values that the data really holds.",
         "Other data has other values, and another number of them.",
     ),
-    "leaves-early": Words("leaves the loop", "This leaves the loop too early.", _BY_HAND),
+    "leaves-early": Words("leaves the loop", "This leaves the loop too early.", BY_HAND),
     "goes-on": Words(
         "the loop goes on",
         "The loop goes on after this, though it has found what it was looking for.",
@@ -338,40 +328,3 @@ EDITS = {
     ),
 }
 AGAIN = Words("here too", "The same goes for this line.")
-
-# Other evidence of a line.
-TRACES = {
-    "changes-argument": Words("changes the caller's array", "This line changes an argument."),
-    "first-nan": Words(
-        "first NaN or infinity",
-        "This is where NaN or infinity first appears.",
-        "Look for a division by 0, the root of a negative number, or a value that keeps growing.",
-    ),
-    "endless": Words(
-        "never ends",
-        "This loop never ends for the input below.",
-        "Look at whether each round brings its condition closer to being false.",
-    ),
-    "only-line": Words("", "This line does not compute what the docstring asks for.", _BY_HAND),
-    "responsible": Words(
-        "makes that part",
-        "This line makes the part that is wrong.",
-        "Look at it, and at the values that it is given.",
-    ),
-    "special-case": Words(
-        "only for this input",
-        "Your code takes this branch only for the input on which it goes wrong.",
-        "Look at the condition, and at what the branch does.",
-    ),
-    "one-label": Words(
-        "one entry for them all",
-        "One drawing call makes one legend entry, so all of `{code}` becomes a single text.",
-        "Each entry of a legend needs a drawing call, or a handle, of its own.",
-        "one-label-for-all",
-    ),
-    "same-each-round": Words(
-        "the same in every round",
-        "This draws the same values in every round of the loop.",
-        "Nothing that it draws depends on the loop's variable.",
-    ),
-}

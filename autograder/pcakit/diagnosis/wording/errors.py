@@ -1,4 +1,4 @@
-"""Python's errors in plain words. `wording` explains the braces."""
+"""Python's errors in plain words."""
 
 from pcakit.diagnosis.wording import Words
 
@@ -11,7 +11,8 @@ def _error(message: str, advice: str = "") -> Words:
 
 ERRORS = {
     "inner-sizes": _error(
-        "`{0}` is {0.value} and `{1}` is {1.value}; a matrix product needs the inner sizes to match.",
+        "`{0}` is {0.value} and `{1}` is {1.value}; "
+        "a matrix product needs the inner sizes to match.",
         "The left side must have as many columns as the right side has rows.",
     ),
     "product-of-number": _error(
@@ -71,7 +72,8 @@ ERRORS = {
         "Import the library under that name. In a notebook, run the cell that does.",
     ),
     "needs-self": _error(
-        "There is no variable `{0}` in this method, though the object has an attribute of that name.",
+        "There is no variable `{0}` in this method, "
+        "though the object has an attribute of that name.",
         "A method reaches what is stored on the object through `self`.",
     ),
     "hides-function": _error(
@@ -113,8 +115,7 @@ ERRORS = {
     ),
     "past-the-end": _error(
         "`{0}` is {0.value}, and `{code}` asks for entries that it does not have.{parts}",
-        "Positions start at 0, so the last is one less than the size. A mask needs one True or "
-        "False for each position.",
+        "Positions start at 0, so the last is one less than the size.",
     ),
     "fraction-as-index": _error(
         "The index in `{code}` is not a whole number.",
