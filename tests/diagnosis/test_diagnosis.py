@@ -198,5 +198,5 @@ def test_an_error_shows_the_students_own_line(grade):
         project="def project(Z, vectors, k):\n    print('shape', Z.shape)\n    return Z.dott(vectors)"
     )
     exercise = grade(source).exercises["project"]
-    assert exercise.message.startswith("Your code raised AttributeError")
+    assert "no such thing as `Z.dott`" in exercise.message and "AttributeError" in exercise.advice
     assert (exercise.source_line, exercise.printed) == ("return Z.dott(vectors)", "shape (4, 3)\n")

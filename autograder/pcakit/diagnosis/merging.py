@@ -96,7 +96,10 @@ def merge(
     if not first.mistake:
         if not error:  # say what is wrong with the result, and then why
             located[0] = replace(located[0], message=f"{first.message} {located[0].message}")
-    elif faults[0].kind not in _OUTRANK_NAMES and first.mistake not in _ids(located[1:]):
+    elif first.mistake in _ids(located[1:]):
+        located.sort(key=lambda finding: finding.mistake != first.mistake)
+        located[0] = _at(first, located[0])
+    elif faults[0].kind not in _OUTRANK_NAMES:
         # A slip or an error says more than the name of its effect does.
         is_telling = faults[0].words.slip or faults[0].kind in ERRORS
         advice = f"{located[0].message} {first.advice}" if is_telling else first.advice

@@ -103,9 +103,11 @@ class _Investigation:
             return self._edits(search, step) + self._placed(error) + later
         if raises:
             return self._placed(error)
+        # A line that does well on ordinary inputs is more likely handed the wrong thing.
+        is_placed = len(responsible) == 1 and wrong[0].is_plain
         return self._placed(
             self._trace(watched, right)
-            or (Clue("responsible", responsible[0]) if len(responsible) == 1 else None)
+            or (Clue("responsible", responsible[0]) if is_placed else None)
         )
 
     def _trace(self, watched: Watched, right: list[Case]) -> Clue | None:
@@ -133,8 +135,8 @@ class _Investigation:
         else:
             search = Search(self.trials, watched, right, [])
             step = search.run(CALLS_IF_PLACED // 2)
-            found = self._edits(search, step)[:1] if step else []
-        return [(filename, replace(clue, mistake=case.reveals)) for filename, clue in found]
+            found = self._edits(search, step) if step else []
+        return [(name, replace(clue, mistake=case.reveals)) for name, clue in found[:1]] + found[1:]
 
     def _draws(self, watched: Watched) -> bool:
         libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}

@@ -125,7 +125,7 @@ def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
         first = min(span(n)[0] for n in [statement, *getattr(statement, "decorator_list", ())])
         for node in walk(statement) if first <= line <= span(statement)[2] else ():
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-                if line in (part.lineno for part in [node, *node.decorator_list[:1]]):
+                if line in (span(part)[0] for part in [node, *node.decorator_list[:1]]):
                     return _repeatable(changed(node, decorator_list=[]))
             elif isinstance(node, ast.Lambda) and (node.lineno, "<lambda>") == (line, code.co_name):
                 place = ast.copy_location(ast.Pass(), node)

@@ -85,7 +85,8 @@ def responsible_lines(trials: Trials, watched: Watched) -> list[Any]:
         statement
         for statement in _simple_statements(watched)
         if statement in watched.reached
-        if isinstance(statement, ast.Expr) or aspect in _attributes_set_by(statement)
+        if isinstance(statement, ast.Expr)
+        or any(name in aspect for name in _attributes_set_by(statement))
     ]
     responsible, useless = [], []
     for statement in effects if len(effects) <= MOST_REMOVALS else ():
@@ -169,7 +170,7 @@ def _read(tree: ast.AST) -> set[str]:
 
 
 def _attributes_set_by(statement: ast.stmt) -> list[str]:
-    return [getattr(target, "attr", "") for target in getattr(statement, "targets", ())]
+    return [t.attr for t in getattr(statement, "targets", ()) if isinstance(t, ast.Attribute)]
 
 
 def _names(tree: ast.AST) -> Iterator[ast.Name]:

@@ -10,7 +10,7 @@ from pcakit.diagnosis.clues import shape_of
 from pcakit.diagnosis.edits.calls import OF_STYLE, attribute_edits, call_edits
 from pcakit.diagnosis.edits.omissions import omission_edits
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope, is_whole, sort_of
-from pcakit.diagnosis.trees import changed, fill
+from pcakit.diagnosis.trees import called_name, changed, fill
 
 OPERATORS: dict[type, list[tuple[float, Any]]] = {
     ast.Add: [(3, ast.Sub), (6, ast.Mult)],
@@ -52,7 +52,8 @@ def expression_edits(scope: Scope, node: Any) -> Edits:
             yield Edit(3, "operator", node, changed(node, op=other))
             yield from (Edit(5, "condition", node, value) for value in values)
         case ast.UnaryOp(operand=operand):
-            yield Edit(3, "sign", node, operand)
+            is_index = isinstance(scope.parents[node], ast.Slice | ast.Subscript)
+            yield Edit(3, "index" if is_index else "sign", node, operand)
         case ast.Subscript():
             yield from _index(scope, node)
         case ast.Slice():
@@ -189,6 +190,8 @@ def _index(scope: Scope, node: ast.Subscript) -> Edits:
             yield Edit(1, "type", part, "int(_)")
     if isinstance(node.ctx, ast.Load):
         yield Edit(3.5, "needless", node, owner)
+        if called_name(owner) in ("sort", "sorted"):
+            yield from (Edit(2, "needless", node, what) for what in getattr(owner, "args", ())[:1])
         if scope.sort(owner) == "matrix":
             yield Edit(2.2, "rows-or-columns", owner, "_np.transpose(_)", mark=node)
         if isinstance(scope.value(owner), list) and node is scope.watched.failed:

@@ -1,0 +1,39 @@
+import linecache
+import textwrap
+
+import matplotlib
+import pytest
+
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.live import live_grader
+from support import solution
+
+
+@pytest.fixture(scope="session")
+def check(course):
+    """Checks a cell's last exercise as a notebook does, after the solution's other steps."""
+    matplotlib.use("agg")
+    graders = {}
+
+    def run(filename, source, namespace):
+        linecache.cache[filename] = 0, None, source.splitlines(True), filename
+        exec(compile(source, filename, "exec"), namespace)
+
+    def check(source, namespace=None):
+        source, namespace = textwrap.dedent(source).strip(), {} if namespace is None else namespace
+        assignment, name = max(
+            (
+                (assignment, name)
+                for assignment, settings in course.config.assignments.items()
+                for name in settings.exercises
+            ),
+            key=lambda pair: max(source.rfind(f"{word} {pair[1]}(") for word in ("def", "class")),
+        )
+        namespace["__name__"] = "notebook"
+        run("<solution>", solution(assignment), namespace)
+        run("<cell>", source, namespace)
+        if assignment not in graders:
+            graders[assignment] = AssignmentGraders(course, assignment, hidden=False)
+        return live_grader(graders[assignment], namespace).grade([name])[name]
+
+    return check

@@ -1,0 +1,229 @@
+"""The search for the faulty line, on wrong answers and on code that is hard to search."""
+
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pcakit.diagnosis.excerpts import Sources
+from pcakit.diagnosis.merging import read_clues
+from support import answers, losses
+
+WRONG = (Path(__file__).parent / "wrong_answers.txt").read_text().split("\n\n")[1:]
+CHAIN = """
+def pca(X, threshold=0.95):
+    Z = standardize(X)
+    values, vectors = sort_eigenpairs(*eigendecompose(covariance_matrix(Z)))
+    k = select_components(variance_explained(values), threshold)
+    return project(Z, vectors, k)
+"""
+
+
+def quoted(result):
+    return [finding.source_line for finding in result.findings if finding.source_line]
+
+
+def marked(finding):
+    return finding.excerpt.split("\n")[-1][finding.start : finding.end]
+
+
+def test_most_wrong_answers_are_shown_their_line_and_few_another(check):
+    lines = {source: quoted(check(source))[:3] for source in WRONG}
+    missed = {s: found for s, found in lines.items() if not any("# <-" in line for line in found)}
+    assert len(missed) <= 0.15 * len(WRONG), missed
+    assert sum(map(bool, missed.values())) <= 0.05 * len(WRONG), missed
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("return Z @ vectors[:k]", "`Z` is 4×3 and `vectors[:k]` is 2×3; a matrix product"),
+        ("return Z + vectors[:, :k]", "`Z` is 4×3 and `vectors[:, :k]` is 3×2, so they cannot"),
+        ("return Z.shape(0)", "`Z.shape` is a tuple of 2 entries, not a function"),
+        ("return Z ^ 2", "`^` does not raise to a power"),
+        ("return Z - Z.mean", "`Z.mean` is a function that has not been called"),
+        ("return Z if Z > 0 else -Z", "`Z > 0` is 4×3, but a condition"),
+        ("return Z[:, k / 2]", "is not a whole number"),
+        ("return Z[0, 0, k]", "more indexes than it can take"),
+        ("return Z[7]", "`Z` is 4×3, and `Z[7]` asks for entries"),
+        ("return Z.tolist().T", "is a list of 4 entries, and `Z.tolist().T` works only on"),
+        ("return Z.copy().sort().T", "`Z.copy().sort()` is None"),
+        ("return Z.sum(axis=2)", "does not have the axis"),
+        ("a, b, c = Z.shape", "cannot be shared out among `a, b, c`"),
+        ("return [z for z in k]", "`k` is the number 2, so a loop cannot"),
+        ("return vector", "there is a name very like it"),
+        ("return project(Z, vectors, k)", "leads back to itself"),
+        ("return np.hstack([Z, vectors])", "`np.hstack` cannot work with what it is given"),
+    ],
+)
+def test_an_error_is_retold(check, body, words):
+    result = check(f"def project(Z, vectors, k):\n    {body}")
+    assert any(words in f"{f.message} {f.advice}" for f in result.findings), result.findings
+    assert result.source_line == body
+
+
+def test_the_cause_comes_before_the_error_and_the_repair_is_never_shown(check):
+    result = check("""
+        def reconstruct(scores, vectors):
+            größe = scores.shape[0]
+            return scores @ vectors[:, :größe].T""")
+    assert [marked(f) for f in result.findings] == [
+        "scores.shape[0]",
+        "scores @ vectors[:, :größe].T",
+    ]
+    assert "shape[1]" not in result.findings[0].excerpt + result.message
+
+
+def test_two_faults_get_a_line_each(check):
+    result = check("""
+        def sort_eigenpairs(values, vectors):
+            order = np.argsort(values)
+            return values[order], vectors[order]""")
+    assert {marked(f) for f in result.findings} == {"np.argsort(values)", "vectors[order]"}
+
+
+def test_an_indented_return_outranks_the_mistake_that_it_resembles(check):
+    result = check("""
+        def select_components(ratios, threshold=0.95):
+            total = 0
+            for k, ratio in enumerate(ratios, 1):
+                total += ratio
+                if total >= threshold:
+                    return k
+                return len(ratios)""")
+    assert [(f.mistake, f.source_line) for f in result.findings] == [
+        ("return-in-loop", "return len(ratios)")
+    ]
+
+
+def test_a_step_that_has_passed_is_never_blamed(grade):
+    result = grade(answers(pca=CHAIN.replace("(Z, vectors", "(Z, values")))
+    pca = result.exercises["pca"]
+    assert losses(result) == {"pca"}
+    assert quoted(pca) == ["return project(Z, values, k)"]
+    assert marked(pca.findings[0]) == "values"
+    assert "`project` cannot work with what this line hands it" in pca.message
+
+
+def test_a_chain_is_shown_where_a_step_is_left_out(grade):
+    source = CHAIN.replace(
+        "sort_eigenpairs(*eigendecompose(covariance_matrix(Z)))",
+        "eigendecompose(covariance_matrix(Z))",
+    )
+    assert "eigendecompose(" in grade(answers(pca=source)).exercises["pca"].source_line
+
+
+def test_a_changed_argument_does_not_hide_the_main_fault(grade):
+    source = "def standardize(X):\n    for row in X:\n        row -= row.mean()\n    return X"
+    main, *_, lesser = grade(answers(standardize=source)).exercises["standardize"].findings
+    assert main.mistake != "mutates-input"
+    assert (lesser.mistake, lesser.source_line) == ("mutates-input", "row -= row.mean()")
+
+
+def test_an_endless_loop_shows_its_cause_its_input_and_what_it_printed(grade):
+    source = """
+        def select_components(ratios, threshold=0.95):
+            print("starting")
+            k = 1
+            while sum(ratios[:k]) < threshold and k < len(ratios):
+                k + 1
+            return k"""
+    result = grade(answers(select_components=source)).exercises["select_components"]
+    assert result.status == "timeout"
+    assert [line.split()[0] for line in quoted(result)] == ["k", "while"]
+    assert "threshold = " in result.comparison.inputs and result.printed == "starting\n"
+
+
+def test_a_plot_that_raises_shows_its_picture_and_no_verdict_as_expected(check):
+    result = check("""
+        def plot_scree(ratios, threshold, ax):
+            ax.bar(range(len(ratios)), ratios)
+            ax.xlabel("component")""")
+    assert result.figure and "right" not in result.comparison.expected
+    assert 'ax.xlabel("component")' in quoted(result)
+
+
+def test_the_search_leaves_the_learners_state_alone(check, monkeypatch):
+    source = """
+        calls, scale = [], np.ones(1)
+        def project(Z, vectors, k, memory=[]):
+            global count
+            calls.append(k); memory.append(k); scale[0] += 1; count = len(calls)
+            np.random.rand(); random.random()
+            return Z @ vectors[:k]"""
+
+    def state_after_check():
+        np.random.seed(1), random.seed(1)
+        names = {"random": random}
+        label = check(source, names).findings[0].label
+        kept = [names["calls"], names["scale"][0], names["count"], names["project"].__defaults__]
+        return label, (kept, sorted(names), np.random.rand(), random.random(), sys.gettrace())
+
+    label, searched = state_after_check()
+    monkeypatch.setattr("pcakit.diagnosis.locating.brief_on", lambda *args: None)
+    no_label, unsearched = state_after_check()
+    assert label and not no_label
+    assert searched == unsearched
+
+
+def test_edits_that_loop_or_swell_are_stopped_without_a_clock(check, monkeypatch):
+    monkeypatch.delattr("signal.setitimer")
+    result = check("""
+        def variance_explained(values):
+            i, grown, shares = 0, np.ones(2), []
+            while i < len(values):
+                try:
+                    grown = np.append(grown, grown)
+                    shares.append(values[i] / values.sum() ** 3)
+                except:
+                    pass
+                i += 1
+            return shares""")
+    assert "** 3" in result.source_line
+
+
+def test_helpers_closures_and_methods_that_call_super_are_searched(check):
+    result = check("""
+        class PCA(PCA):
+            def fit(self, X, y=None):
+                return super().fit(X, y)
+            def transform(self, X):
+                return self.__centred(X) @ self.components_.T
+            def __centred(self, X):
+                return shift(X, self.mean_)
+        def scaled(factor):
+            return lambda X, mean: factor * (X + mean)
+        shift = scaled(1)""")
+    assert marked(result.findings[0]) == "X + mean"
+
+
+def test_no_line_is_shown_without_evidence(check):
+    result = check("""
+        def variance_explained(values):
+            waves = np.cos(values)
+            return np.exp(waves)""")
+    assert result.status == "failed" and not quoted(result)
+
+
+NUMBERS = st.integers(-3, 9) | st.floats() | st.none() | st.just("SECRET")
+SPANS = st.lists(NUMBERS, min_size=3, max_size=5) | st.just([1, 0, 1, 3])
+PARTS = st.tuples(SPANS, st.sampled_from(["an array", "SECRET", 3]), st.lists(NUMBERS) | NUMBERS)
+CLUES = st.fixed_dictionaries(
+    {
+        "kind": st.sampled_from(["axis", "inner-sizes", "call-fails", "SECRET", None]),
+        "file": st.sampled_from(["own", "own", "SECRET", []]),
+        "span": SPANS,
+        "parts": st.lists(PARTS, max_size=3),
+        "mistake": NUMBERS,
+    }
+)
+
+
+@given(st.lists(CLUES | NUMBERS, max_size=3) | NUMBERS)
+def test_no_words_of_a_damaged_clue_reach_the_student(clues):
+    sources = Sources({"own": "a = b @ c\nreturn a"}.__getitem__, lambda _, n: (f"line {n}", "a"))
+    assert "SECRET" not in repr(read_clues(clues, sources))
