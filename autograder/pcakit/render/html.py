@@ -49,7 +49,7 @@ def _plain_pass(name: str, score: float | None, most: float, checks: tuple[Check
 
 def _rendered(name: str, exercise: ExerciseResult) -> Markup:
     template = environment().get_template("exercises.html")
-    return Markup(template.render(exercises={name: exercise}, scores=True))
+    return Markup(template.render(exercises={name: exercise}, scores=True, styled=True))
 
 
 @functools.cache
