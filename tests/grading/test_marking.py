@@ -180,6 +180,21 @@ def test_a_right_chain_keeps_its_marks_when_a_step_returns_another_container(gra
         ),
         ("eigendecompose", "def eigendecompose(C):\n    return np.linalg.eigh(C)[::-1]", 0.6),
         ("eigendecompose", "def eigendecompose(C):\n    return np.linalg.svd(C)[1:]", 0.6),
+        (
+            "eigendecompose",
+            "def eigendecompose(C):\n    w, V = np.linalg.eigh(C)\n    return w, V.round(4)",
+            0.6,
+        ),
+        (
+            "sort_eigenpairs",
+            "def sort_eigenpairs(w, V):\n    return np.sort(w), V[:, np.argsort(w)]",
+            0.6,
+        ),
+        (
+            "select_components",
+            "def select_components(r, t=0.95):\n    return min((r.cumsum() < t).sum(), len(r) - 1)",
+            0.6,
+        ),
         ("variance_explained", "def variance_explained(v):\n    return (v / v.max()).round(3)", 0),
         (
             "select_components",
@@ -197,6 +212,9 @@ def test_a_right_chain_keeps_its_marks_when_a_step_returns_another_container(gra
         "rounded",
         "swapped",
         "in rows",
+        "half rounded",
+        "ascending",
+        "off by one",
         "rounded and wrong",
         "an edge",
         "hangs at an edge",

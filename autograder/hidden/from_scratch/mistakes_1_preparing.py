@@ -88,7 +88,7 @@ def min_max_scaling(X, *, origin, axis):
     return (X - origin(X, axis=axis)) / guarded(np.ptp(X, axis=axis))
 
 
-@mistake("standardize", "missing-brackets", ddof=BOTH)
+@mistake("standardize", "missing-brackets", slip=True, ddof=BOTH)
 def standardize_without_brackets(X, *, ddof):
     """Your code divides only the mean by the deviation, and subtracts that.
 
@@ -169,7 +169,7 @@ def correlation_matrix(Z, *, rescaled):
     return np.corrcoef(Z.T) * (len(Z) / (len(Z) - 1) if rescaled else 1)
 
 
-@mistake("covariance_matrix", "missing-brackets")
+@mistake("covariance_matrix", "missing-brackets", slip=True)
 def covariance_without_brackets(Z):
     """Your code divides by n, and then subtracts 1 from every entry.
 

@@ -85,7 +85,7 @@ def not_sorted(values, vectors):
     return values, vectors
 
 
-@mistake("sort_eigenpairs", "ascending")
+@mistake("sort_eigenpairs", "ascending", slip=True)
 def ascending(values, vectors):
     """Your code sorts from the smallest value to the largest.
 

@@ -83,7 +83,7 @@ def sorts_values(values, *, step):
     return np.sort(values)[::step] / values.sum()
 
 
-@mistake("select_components", "index-not-count", side=SIDES, least=[0, 1])
+@mistake("select_components", "index-not-count", slip=True, side=SIDES, least=[0, 1])
 def index_not_count(ratios, threshold=0.95, *, side, least):
     """Your answer is one too small: it is the last component's position, not a count.
 
@@ -189,7 +189,7 @@ def projects_on_one_column(Z, vectors, k, *, way):
     return Z @ vectors[:, [0, k - 1, k][way]]
 
 
-@mistake("project", "off-by-one", by=[-1, 1])
+@mistake("project", "off-by-one", slip=True, by=[-1, 1])
 def project_off_by_one(Z, vectors, k, *, by):
     """Your code keeps one component too few or too many.
 

@@ -92,7 +92,7 @@ def divides_by_features(X, k, *, less):
     return factors(X)[1][:k] ** 2 / (X.shape[1] - less), pairs(X, k)[1]
 
 
-@mistake("pca_svd", "missing-brackets")
+@mistake("pca_svd", "missing-brackets", slip=True)
 def missing_brackets(X, k):
     """Your code divides by n, and then subtracts 1 from every value.
 

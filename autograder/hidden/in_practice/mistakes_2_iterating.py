@@ -134,7 +134,7 @@ def power_swapped(C, k):
     return iterate(C, k)[::-1]
 
 
-@mistake("top_eigenpairs", "ascending")
+@mistake("top_eigenpairs", "ascending", slip=True)
 def ascending(C, k):
     """Your pairs are right, but the smallest comes first.
 

@@ -15,7 +15,7 @@ def counts_exactly_one(values):
     return np.sum(values >= 1)
 
 
-@mistake("kaiser_rule", "off-by-one", by=[1, -1])
+@mistake("kaiser_rule", "off-by-one", slip=True, by=[1, -1])
 def kaiser_off_by_one(values, *, by):
     """Your count is one too large or one too small.
 
@@ -44,7 +44,7 @@ def counts_the_rest(values, *, test):
     return np.sum(test(values, 1))
 
 
-@mistake("kaiser_rule", "not-a-count", way=range(5))
+@mistake("kaiser_rule", "not-a-count", slip=True, way=range(5))
 def not_a_count(values, *, way):
     """Your code finds the right eigenvalues, but does not count them.
 
@@ -90,7 +90,7 @@ def only_prints(values):
     print(np.sum(values > 1))
 
 
-@mistake("elbow_rule", "off-by-one", plus=[0, 2], size=[np.positive, np.abs])
+@mistake("elbow_rule", "off-by-one", slip=True, plus=[0, 2], size=[np.positive, np.abs])
 def elbow_off_by_one(values, *, plus, size):
     """Your count is one too large or one too small.
 

@@ -65,11 +65,11 @@ class SourceExecutor(CallExecutor):
         if load.substitutes != self.built_with:
             self._forget()
             self.built_with = load.substitutes
-        _seed_random_numbers()
+        seed_random_numbers()
         for name, program in load.programs.items():
             if load.substitutes.get(name) != "solution":
                 self._answers(program)
-        _seed_random_numbers()
+        seed_random_numbers()
         return self._answer(load.name)
 
     def explain(self, error: BaseException) -> BaseException:
@@ -179,7 +179,7 @@ class SourceExecutor(CallExecutor):
         return ask_the_grader
 
 
-def _seed_random_numbers() -> None:
+def seed_random_numbers() -> None:
     """An answer that starts from random numbers gets the same ones on every run."""
     random.seed(0)
     np.random.seed(0)

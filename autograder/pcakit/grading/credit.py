@@ -1,7 +1,8 @@
 """How much of an exercise's points an imperfect answer earns."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -90,11 +91,29 @@ def _slips(results: list[Any]) -> Iterator[Slip]:
     yield Slip("Its rows and columns are swapped.", _each_part(np.transpose), undoes_itself=True)
     if _is_pair(results[0]):
         yield Slip("Its two parts are swapped.", lambda v: v[::-1] if _is_pair(v) else v, True)
-    for places in range(2, 9):
-        rounding = _each_part(lambda array, places=places: array.round(places))
-        if all(_is_unchanged(result, rounding(result)) for result in results):
-            yield Slip(f"It is rounded to {places} decimal places.", rounding, False)
-            return
+    # Either part of a pair may be rounded, or both.
+    is_pair = all(map(_is_pair, results))
+    parts = zip(*results, strict=True) if is_pair else [results]
+    places = [_decimal_places(part) for part in parts]
+    roundings = [_each_part(partial(np.round, decimals=n or 15)) for n in places]
+
+    def rounded(value: Any) -> Any:
+        if is_pair and isinstance(value, list | tuple):
+            return tuple(rounding(part) for rounding, part in zip(roundings, value, strict=False))
+        return roundings[0](value)
+
+    if any(places):
+        yield Slip(f"It is rounded to {max(places)} decimal places.", rounded, undoes_itself=False)
+
+
+def _decimal_places(results: Iterable[Any]) -> int:
+    """From 2 to 8, or 0 if these numbers are not rounded."""
+    try:
+        numbers = np.concatenate([as_array(result).ravel() for result in results])
+    except Mismatch:
+        return 0
+    fitting = (n for n in range(2, 9) if np.allclose(numbers, numbers.round(n), 0, 1e-13))
+    return next(fitting, 0) if (numbers != numbers.round()).any() else 0
 
 
 def _each_part(change: Callable[..., Any]) -> Callable[[Any], Any]:
@@ -114,12 +133,3 @@ def _each_part(change: Callable[..., Any]) -> Callable[[Any], Any]:
 
 def _is_pair(value: Any) -> bool:
     return isinstance(value, tuple) and len(value) == 2
-
-
-def _is_unchanged(value: Any, changed: Any) -> bool:
-    if isinstance(value, tuple):
-        return any(map(_is_unchanged, value, changed))
-    try:
-        return bool(np.abs(as_array(value) - as_array(changed)).max(initial=0) < 1e-13)
-    except Mismatch:
-        return False

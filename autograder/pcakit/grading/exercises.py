@@ -201,6 +201,8 @@ class ExerciseGrader:
         if run.answer.halted or reading.program.whole_file:
             self._disconnect()
         result = judge(run, self.work, self.graders)
+        if result.status == "failed" and run.named and not run.banned_calls:
+            result = replace(result, credit=max(result.credit, self.graders.slip_credit(run)))
         notes = [_clash(*pair) for pair in run.answer.converted.items()]
         return replace(result, findings=result.findings + notes), run
 

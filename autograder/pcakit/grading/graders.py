@@ -11,7 +11,7 @@ from pcakit.execution.answer import AnswerProxy
 from pcakit.execution.bans import BanWatcher
 from pcakit.execution.executor import LiveExecutor
 from pcakit.execution.protocol import Load, Reply, StepResult
-from pcakit.grading.credit import Excuse, like
+from pcakit.grading.credit import SLIP_SHARE, Excuse, credit, like
 from pcakit.grading.replay import Replay
 from pcakit.grading.run import ExerciseRun
 from pcakit.grading.suite import Suite
@@ -94,9 +94,16 @@ class AssignmentGraders:
         return None
 
     def conventions(self, name: str, mistake: str) -> list[Excuse]:
-        """An excuse for each way of following another convention."""
+        """An excuse for each known way of following another convention, or of making a slip."""
         known = (m for m in self._mistakes if (m.exercise, m.id) == (name, mistake))
         return [like(self.trusted(name, variant)) for m in known for variant in m.variants]
+
+    def slip_credit(self, run: ExerciseRun) -> float:
+        """What an answer earns if its leading mistake is known to be a mere slip."""
+        key = [(run.answer.name, named.id) for named in run.named[:1]]
+        if not any(known.slip and [(known.exercise, known.id)] == key for known in self._mistakes):
+            return 0
+        return SLIP_SHARE * credit(run, self.conventions(*key[0]))
 
     @cached_property
     def _mistakes(self) -> list[Mistake]:

@@ -42,16 +42,25 @@ class Mistake:
     message: str = ""
     advice: str = ""
     variants: list[Callable[..., Any]] = field(default_factory=list)
+    slip: bool = False
 
 
 def mistake(
-    exercise: str, id: str, *, convention: bool = False, **options: Sequence[Any]
+    exercise: str,
+    id: str,
+    *,
+    convention: bool = False,
+    slip: bool = False,
+    **options: Sequence[Any],
 ) -> Callable[[Answer], Answer]:
     """Marks a function or class as a wrong answer to `exercise`.
 
     Its docstring is what the learner reads: a paragraph on what the code does, then one on why
     that matters and where to look. Further ways to make the same mistake need none. Each
     combination of `options`, passed as keywords, is one more way.
+
+    A `convention` is sound under other rules, and a `slip` is one small error in a sound method.
+    Both keep a share of the marks.
     """
 
     def mark(answer: Answer) -> Answer:
@@ -64,7 +73,8 @@ def mistake(
         ]
         paragraphs = inspect.cleandoc(answer.__doc__ or "").split("\n\n")
         message, *advice = (" ".join(paragraph.split()) for paragraph in paragraphs)
-        answer.mistake = Mistake(exercise, id, convention, message, " ".join(advice), variants)  # type: ignore[attr-defined]
+        known = Mistake(exercise, id, convention, message, " ".join(advice), variants, slip)
+        answer.mistake = known  # type: ignore[attr-defined]
         return answer
 
     return mark
