@@ -5,7 +5,7 @@ import { python } from "@codemirror/lang-python";
 import { bracketMatching, HighlightStyle, indentOnInput } from "@codemirror/language";
 import { indentUnit, syntaxHighlighting } from "@codemirror/language";
 import { Annotation, Compartment, type Extension } from "@codemirror/state";
-import { Decoration, EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { Decoration, EditorView, keymap, placeholder } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 // These are Pygments' class names, so one set of rules colours editors and plain code alike.
@@ -17,6 +17,12 @@ const COLOURS = HighlightStyle.define([
   { tag: tags.function(tags.definition(tags.variableName)), class: "nf" },
   { tag: tags.definition(tags.className), class: "nf" },
 ]);
+// CodeMirror's own gutter lines up only once it has been on the screen, so it is wrong in print.
+const LINE_NUMBERS = EditorView.decorations.compute(["doc"], ({ doc }) => {
+  const numbered = (number: number) =>
+    Decoration.line({ attributes: { "data-line": String(number) } }).range(doc.line(number).from);
+  return Decoration.set(Array.from({ length: doc.lines }, (_, index) => numbered(index + 1)));
+});
 const FAULTY = Decoration.line({ class: "faulty" });
 const NOT_TYPED = Annotation.define<boolean>();
 
@@ -39,7 +45,7 @@ export class Editor {
     };
     const extensions: Extension = [
       [python(), syntaxHighlighting(COLOURS), indentUnit.of("    "), indentOnInput()],
-      [history(), lineNumbers(), bracketMatching(), closeBrackets(), this.marks.of([])],
+      [history(), LINE_NUMBERS, bracketMatching(), closeBrackets(), this.marks.of([])],
       options.prompt ? placeholder(options.prompt) : [],
       keymap.of(["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run: submit }))),
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, indentWithTab]),
