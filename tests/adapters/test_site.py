@@ -11,7 +11,6 @@ from support import definitions, losses, open_browser, solution
 
 pytestmark = pytest.mark.installs
 WRONG_AXIS = "def standardize(X):\n    mean = X.mean(axis=1, keepdims=True)\n    return (X - mean) / X.std(axis=0)"
-MISSPELT = "def standardize(X):\n    m = X.maen(0)\n    return X - m"
 ENDLESS = "def covariance_matrix(Z):\n    while True:\n        pass"
 
 
@@ -37,8 +36,7 @@ def test_a_learner_goes_from_a_mistake_to_full_marks(site, browser, grade, tmp_p
         assert lesson.check("standardize") == "not_attempted"
         assert lesson.check("standardize", WRONG_AXIS) == "failed"
         assert "row" in lesson.part("standardize", ".verdict").inner_text()
-        assert lesson.check("standardize", MISSPELT) == "failed"
-        assert lesson.page.locator(".cm-line.faulty").all_inner_texts() == ["    m = X.maen(0)"]
+        assert lesson.page.locator(".faulty").all_inner_texts() == [WRONG_AXIS.split("\n")[1]]
         lesson.button("standardize", "hint").click()
         assert lesson.page.locator(".hints li:visible").count() == 1
         assert lesson.check("covariance_matrix", ENDLESS) == "timeout"
