@@ -1,4 +1,5 @@
 // The page's side of the worker: one request at a time, each with a time limit.
+import { messageOf } from "./dom.ts";
 import type { CheckRequest, FromWorker, LessonData, RunRequest } from "./protocol.ts";
 import type { ToWorker, Verdict } from "./protocol.ts";
 
@@ -49,7 +50,8 @@ export class Python {
       } catch (error) {
         worker.terminate(); // the only way to stop Python without special headers from the host
         this.restart();
-        throw error;
+        if (error instanceof Stopped) throw error;
+        throw new Error(`Python had to be restarted. ${messageOf(error)}`, { cause: error });
       } finally {
         clearTimeout(timer);
       }
@@ -78,7 +80,7 @@ export class Python {
       this.worker = undefined; // so the next request tries again
       this.report("failed");
       const advice = "Check your connection, and reload the page. Your work is kept.";
-      throw new Error(`Python could not be loaded (${String(cause)}). ${advice}`, { cause });
+      throw new Error(`Python could not be loaded (${messageOf(cause)}). ${advice}`, { cause });
     }
     this.report("ready");
     return worker;
