@@ -1,20 +1,21 @@
-"""Keeps a call's printing, warnings and NumPy settings to itself, and stops it at its time."""
+"""Keeps a call's printing, warnings and NumPy settings to itself, and stops it at its limits."""
 
+import bdb
 import contextlib
 import functools
 import io
 import os
-import signal
 import sys
-import threading
 import time
 import warnings
 from collections.abc import Container, Iterator
+from sys import settrace  # a worker replaces `sys.settrace`, to keep it from student code
 from types import FrameType
 from typing import Any
 
 import numpy as np
 
+from pcakit.execution.timers import TICK, own_memory, timer_for_this_thread
 from pcakit.model.settings import Limits
 
 
@@ -22,19 +23,25 @@ class TimeUp(BaseException):
     """Not an Exception, so that a student's `except Exception` lets it through."""
 
 
-def _time_up(*signal_details: object) -> None:
-    raise TimeUp
-
-
 class CallGuard:
     """Its timer stops a loop where we can still name the line. The watchdog stops the rest."""
 
+    measures_memory = False  # for a process whose memory the system does not limit
+
     def __init__(self, limits: Limits, students: Container[int]) -> None:
         """`students` holds the ids of the namespaces of student code."""
-        self.output, self.students = _Output(int(limits.output_kb * 1000)), students
-        on_main_thread = threading.current_thread() is threading.main_thread()
-        self.has_timer = hasattr(signal, "setitimer") and on_main_thread
-        self.deadline = 0.0
+        self.limits, self.students = limits, students
+        self.output = _Output(int(limits.output_kb * 1000))
+        self.timer = timer_for_this_thread()
+        self.clock = time.process_time if self.timer else time.monotonic
+        self.started = self.seconds = 0.0
+        self.first_memory: int | None = None
+        self.caller: FrameType | None = None
+        self.stopping: type[BaseException] | None = None  # what has been raised to stop the call
+
+    @property
+    def has_timer(self) -> bool:
+        return self.timer is not None
 
     @property
     def printed(self) -> str:
@@ -45,35 +52,77 @@ class CallGuard:
         sys.stdout = sys.stderr = self.output
 
     def set_timer(self, seconds: float) -> None:
-        if self.has_timer:
-            signal.setitimer(signal.ITIMER_PROF, seconds)
-        else:  # Windows and browsers have no timer, so each line of student code reads the clock
-            self.deadline = time.monotonic() + seconds
-            sys.settrace(self._check_clock)
+        self.started, self.seconds, self.stopping = self.clock(), seconds, None
+        if self.timer:
+            self.timer.set(TICK if self.measures_memory else seconds)
+        else:  # a browser has no timer, so each line of student code reads the clock
+            settrace(self._trace)
 
     @contextlib.contextmanager
     def timing(self, seconds: float) -> Iterator[None]:
         streams, tracer = (sys.stdout, sys.stderr), sys.gettrace()
-        handler = signal.signal(signal.SIGPROF, _time_up) if self.has_timer else None
+        breakpoints = sys.breakpointhook, bdb.Bdb.set_trace
+        self.first_memory, self.caller = None, sys._getframe(2)
+        if self.timer:
+            self.timer.attach(self.on_tick)
         try:
             with warnings.catch_warnings(action="ignore"), np.errstate():
+                # Nobody could see or answer the prompt of a breakpoint that was left in.
+                sys.breakpointhook = bdb.Bdb.set_trace = _do_nothing  # type: ignore[method-assign]
                 self.start_output()
                 self.set_timer(seconds)
                 yield
         finally:
-            if self.has_timer:
-                self.set_timer(0)
-                signal.signal(signal.SIGPROF, handler)
-            else:
-                sys.settrace(tracer)
+            if self.timer:
+                self.timer.detach()
+            if self.stopping or not self.timer:
+                settrace(tracer)
+            sys.breakpointhook, bdb.Bdb.set_trace = breakpoints  # type: ignore[method-assign]
             sys.stdout, sys.stderr = streams
+            self.caller = None
 
-    def _check_clock(self, frame: FrameType, event: str, arg: object) -> Any:
+    def on_tick(self, frame: FrameType | None) -> None:
+        """Runs between two steps of whatever the call is doing, which is in `frame`."""
+        if self.stopping:
+            self._insist(frame)
+            return
+        if self.clock() - self.started >= self.seconds:
+            self.stopping = TimeUp
+        elif self.measures_memory and self._memory_taken() > self.limits.memory_mb * 2**20:
+            self.stopping = MemoryError
+        if self.stopping:
+            raise self.stopping
+
+    def frames_of_call(self, frame: FrameType | None) -> Iterator[FrameType]:
+        """From `frame` outwards. Beyond them lies the checker, and perhaps a notebook's cell."""
+        while frame and frame is not self.caller:
+            yield frame
+            frame = frame.f_back
+
+    def _insist(self, innermost: FrameType | None) -> None:
+        """A bare `except:` swallowed the stop, so the next is raised again inside that clause."""
+        own = [f for f in self.frames_of_call(innermost) if id(f.f_globals) in self.students]
+        if self.stopping and own:
+            settrace(_do_nothing)
+            for frame in own:
+                frame.f_trace = self._trace
+            raise self.stopping
+
+    def _memory_taken(self) -> int:
+        now = own_memory()
+        self.first_memory = self.first_memory or now
+        return now - self.first_memory
+
+    def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
         if id(frame.f_globals) not in self.students:
             return None
-        if time.monotonic() > self.deadline:
-            raise TimeUp
-        return self._check_clock
+        if event == "line" and (self.stopping or self.clock() - self.started > self.seconds):
+            raise self.stopping or TimeUp
+        return self._trace
+
+
+def _do_nothing(*args: object, **kwargs: object) -> None:
+    pass
 
 
 @functools.cache

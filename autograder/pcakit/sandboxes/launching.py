@@ -28,7 +28,7 @@ _INHERITED = (
     "OPENBLAS_L2_SIZE",
     "PYTHONHOME",
 )
-_SETTINGS = {
+SETTINGS = {
     "MPLBACKEND": "Agg",
     "PYTHONHASHSEED": "0",  # so that sets have the same order on every run
     "PYTHONUTF8": "1",
@@ -36,6 +36,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
     "JOBLIB_MULTIPROCESSING": "0",
 }
 _BOOT = """\
@@ -56,10 +57,20 @@ class Sandbox(Protocol):
     def close(self) -> None: ...
 
 
+def uses_fork_server(*, confined: bool) -> bool:
+    """PCAKIT_WORKERS=spawn tries the other systems' route on Linux, but never for confined work."""
+    return sys.platform == "linux" and (confined or os.environ.get("PCAKIT_WORKERS") != "spawn")
+
+
+def import_path() -> list[Path]:
+    """A worker's. The current folder may hold submissions, so nothing is imported from it."""
+    return [*(path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()), ENGINE.parent]
+
+
 def open_sandbox(
     course: Course, *, confined: bool, private: Iterable[Path] = (), user: str | None = None
 ) -> Sandbox:
-    if sys.platform == "linux":
+    if uses_fork_server(confined=confined):
         return ForkingSandbox(course, confined, [ENGINE, course.root, course.state, *private], user)
     if confined:
         raise WorkerFault("confinement needs Linux")
@@ -83,8 +94,7 @@ class ForkingSandbox:
             "data": str(course.data),
             "private": [str(path.resolve()) for path in private],
         }
-        # The current folder may hold submissions, so nothing is imported or read from it.
-        self.libraries = [path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()]
+        self.import_path = import_path()
         self.servers = {False: self._launch()}  # by whether it holds extra libraries
 
     def share_core(self, core: int) -> None:
@@ -113,7 +123,7 @@ class ForkingSandbox:
             self.servers.popitem()[1].close()
 
     def _launch(self) -> "_Server":
-        return _Server(self.settings, [*self.libraries, ENGINE.parent])
+        return _Server(self.settings, self.import_path)
 
 
 class _Server:
@@ -123,7 +133,7 @@ class _Server:
         with theirs:
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno()), *import_path],
-                env=inherited | _SETTINGS,
+                env=inherited | SETTINGS,
                 cwd="/",
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,

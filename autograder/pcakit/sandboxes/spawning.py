@@ -1,52 +1,103 @@
-"""Starts each worker afresh: slower and never confined, but it needs no fork."""
+"""Starts each worker afresh: slower and never confined, but it needs no fork.
 
-import multiprocessing
+A worker is used once and has a folder of its own. The next one starts while it runs.
+"""
+
+import contextlib
 import os
+import pickle
+import signal
 import socket
+import subprocess
+import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from pcakit.execution.programs import import_libraries
 from pcakit.model.course import Course
-from pcakit.model.settings import Limits
 from pcakit.sandboxes import scratch
-from pcakit.sandboxes.channel import WorkerChannel
-from pcakit.sandboxes.worker import move_in, serve
+from pcakit.sandboxes.launching import SETTINGS, import_path
+
+if TYPE_CHECKING:
+    from pcakit.execution.protocol import Channel
+
+_BOOT = """\
+import gc, sys
+gc.disable()  # a collection only slows the imports
+sys.path[:] = sys.argv[1:]
+from pcakit.sandboxes.spawned import main
+main()
+"""
 
 
 class SpawningSandbox:
     confinement = "none"
 
     def __init__(self, course: Course) -> None:
-        self.limits, self.scratch = course.config.limits, scratch.make(course.data)
-        self.process: multiprocessing.process.BaseProcess | None = None
+        self.course = course
+        self.path = [str(course.root / "autograder"), *map(str, import_path())]
+        self.working: _Worker | None = None
+        self.next = _Worker(course, self.path, [])
 
-    def connect(self, usual: Sequence[str], extra: Sequence[str]) -> WorkerChannel:
+    def connect(self, usual: Sequence[str], extra: Sequence[str]) -> "Channel":
+        from pcakit.sandboxes.channel import WorkerChannel
+
         self._stop()
-        ours, theirs = socket.socketpair()
-        with theirs:
-            arguments = theirs, self.limits, self.scratch, [*usual, *extra]
-            context = multiprocessing.get_context("spawn")
-            self.process = context.Process(target=_work, args=arguments, daemon=True)
-            self.process.start()
-        return WorkerChannel(ours, self.process.pid or 0, self.scratch, self.limits, self._stop)
+        if self.next.process.poll() is not None:  # something killed it while it waited
+            self.next.stop()
+            self.next = _Worker(self.course, self.path, usual)
+        worker = self.working = self.next
+        worker.tell([*usual, *extra])
+        self.next = _Worker(self.course, self.path, usual)
+        limits = self.course.config.limits
+        return WorkerChannel(worker.link, worker.process.pid, worker.scratch, limits, self._stop)
 
     def close(self) -> None:
         self._stop()
-        scratch.remove(self.scratch)
+        self.next.stop()
 
     def _stop(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.join()
-            self.process = None
-            scratch.empty(self.scratch)
+        if self.working:
+            self.working.stop()
+        self.working = None
 
 
-def _work(link: socket.socket, limits: Limits, folder: str, modules: list[str]) -> None:
-    os.environ["MPLBACKEND"] = "Agg"
-    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
-        for stream in range(3):
-            os.dup2(nowhere.fileno(), stream)
-    import_libraries(modules)
-    move_in(folder)
-    serve(link, limits)
+class _Worker:
+    def __init__(self, course: Course, path: list[str], modules: Sequence[str]) -> None:
+        self.scratch = scratch.make(course.data)
+        self.link, theirs = socket.socketpair()
+        program, environment = sys.executable, os.environ | SETTINGS
+        options: dict[str, object] = {"pass_fds": [theirs.fileno()], "start_new_session": True}
+        if sys.platform == "win32":
+            # A virtual environment's python.exe only launches the real one, which we must hold.
+            environment["__PYVENV_LAUNCHER__"], program = program, sys._base_executable
+            options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}  # spared by Ctrl-C
+        with theirs:
+            self.process = subprocess.Popen(  # type: ignore[call-overload]
+                [program, "-P", "-c", _BOOT, *path],
+                env=environment,
+                cwd=self.scratch,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                **options,
+            )
+            link: object = theirs.fileno()
+            if sys.platform == "win32":
+                link = theirs.share(self.process.pid)
+        self.tell((link, course.config.limits, self.scratch, list(modules)))
+
+    def tell(self, message: object) -> None:
+        with contextlib.suppress(OSError):  # the channel reports a worker that did not start
+            self.process.stdin.write(pickle.dumps(message))
+            self.process.stdin.flush()
+
+    def stop(self) -> None:
+        if sys.platform != "win32" and self.process.returncode is None:
+            with contextlib.suppress(OSError):  # with whatever it has started
+                os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+        self.link.close()
+        with contextlib.suppress(OSError):
+            self.process.stdin.close()
+        scratch.remove(self.scratch)

@@ -22,7 +22,7 @@ def check_files(scratch: str, limits: Limits) -> None:
 
 class _Usage(NamedTuple):
     cpu: float
-    asleep: bool
+    asleep: bool | None  # None if the system does not say
     tasks: int
 
 
@@ -30,9 +30,22 @@ def _usage(pid: int) -> _Usage | None:
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
-        return None  # not Linux
+        return _usage_without_proc(pid)
     cpu = (int(fields[11]) + int(fields[12])) / _CLOCK_TICKS
     return _Usage(cpu, fields[0] in b"STZ", int(fields[17]) + _descendants(pid))
+
+
+def _usage_without_proc(pid: int) -> _Usage | None:
+    """Windows and macOS do not tell a sleeping process from one that waits for a core."""
+    try:
+        import psutil
+    except ImportError:
+        return None
+    try:
+        process = psutil.Process(pid)
+        return _Usage(sum(process.cpu_times()[:2]), None, 0)
+    except (psutil.Error, OSError):
+        return None
 
 
 def _seconds_queued(pid: int) -> float:
@@ -69,12 +82,14 @@ class Watchdog:
         if now - self.looked < TICK:
             return
         usage = _usage(self.pid)
-        if usage and self.last:
-            computed = usage.cpu - self.last.cpu
-            idle = usage.asleep and self.last.asleep and not computed
-            self.spent += min(now - self.looked, 2 * TICK) if idle else computed / self.patience
-        elif not usage:  # there is only the clock to go by
-            self.spent += min(now - self.looked, 2 * TICK) / (2 * self.patience)
+        passed = min(now - self.looked, 2 * TICK)
+        computed = usage.cpu - self.last.cpu if usage and self.last else 0
+        if computed:
+            self.spent += computed / self.patience
+        elif not usage or usage.asleep is None:  # it may only be waiting, so this counts for less
+            self.spent += passed / (2 * self.patience)
+        elif usage.asleep and self.last and self.last.asleep:
+            self.spent += passed
         self.elapsed += min(now - self.looked, 1)  # a longer gap means that we were suspended
         self.last, self.looked = usage, now
         if self.spent > self.seconds + _GRACE:
