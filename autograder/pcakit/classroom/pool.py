@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from pcakit.model.course import Course
 from pcakit.model.results import SubmissionResult
 from pcakit.model.secret import hidden_seed
-from pcakit.sandboxes.launching import Sandbox, open_sandbox
+from pcakit.sandboxes.launching import Sandbox, open_sandbox, uses_fork_server
 
 if TYPE_CHECKING:
     from pcakit.grading.graders import AssignmentGraders
@@ -115,7 +115,7 @@ def _grade_alone(job: Job, task: Task) -> SubmissionResult:
 @contextlib.contextmanager
 def _pool(job: Job, workers: int) -> Iterator[Submit]:
     with contextlib.ExitStack() as cleanup:
-        forks = sys.platform == "linux"
+        forks = uses_fork_server(confined=job.confined)
         context = multiprocessing.get_context("fork" if forks else "spawn")
         # The fork servers warm up while the graders load, which then happens once for all.
         sandboxes = [
