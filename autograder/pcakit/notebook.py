@@ -1,42 +1,28 @@
-"""What a lesson's notebook imports: `check`, `hint`, `ready` and `as_array`."""
+"""What a lesson's notebook imports: `check`, `hint`, `ready`, `as_array` and `one_figure`."""
 
+import contextlib
 import functools
 import os
 import sys
-from dataclasses import dataclass
+from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pcakit
 from pcakit.compare import as_array
 from pcakit.grading.graders import AssignmentGraders
-from pcakit.grading.live import live_grader
-from pcakit.learner.hints import next_hint
+from pcakit.learner.hints import NOTHING_TO_HINT, next_hint
+from pcakit.learner.kernel.report import Report
+from pcakit.learner.kernel.running import Interrupted, KernelChecker
+from pcakit.learner.names import no_such_exercise, owners
+from pcakit.learner.remaining import without_untried_options, written_reminder
 from pcakit.model.course import Course, find_course
-from pcakit.model.errors import UsageError
-from pcakit.model.results import ExerciseResult, verdict
-from pcakit.render import html, terminal
+from pcakit.model.results import ExerciseResult
+from pcakit.render import terminal
 
-__all__ = ["as_array", "check", "hint", "ready"]
+__all__ = ["as_array", "check", "hint", "one_figure", "ready"]
 
-
-@dataclass(frozen=True, repr=False)
-class Report:
-    """Jupyter shows this as HTML, and anything else as text."""
-
-    exercises: dict[str, ExerciseResult]
-
-    @property
-    def passed(self) -> bool:
-        return all(result.status == "passed" for result in self.exercises.values())
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-    def __repr__(self) -> str:
-        return terminal.render_exercises(self.exercises)
-
-    def _repr_html_(self) -> str:
-        return html.render_exercises(self.exercises)
+Namespace = dict[str, Any]
 
 
 class NotPassed(AssertionError):
@@ -45,49 +31,114 @@ class NotPassed(AssertionError):
         return [str(self)]
 
 
-def check(*exercises: Any) -> Report | None:
+def check(*exercises: Any) -> Report:
     """Checks the named exercises as they are now defined, or with no name the whole assignment."""
-    report = _check(exercises, sys._getframe(1).f_globals)
-    if "NBGRADER_EXECUTION" not in os.environ:
-        return report
+    namespace, config = sys._getframe(1).f_globals, _course().config
+    names = list(map(_name, exercises)) or [_likeliest(list(config.assignments), namespace)]
+    asked, unknown = _by_assignment(names, namespace)
+    for name in unknown:
+        print(no_such_exercise(config, name))
+    report = Report({}, understood=not unknown)
+    for assignment, chosen in asked.items():
+        results = _results(assignment, chosen, namespace, explained=True)
+        if assignment in names:
+            results, notes = without_untried_options(config.assignments[assignment], results)
+            saved = _saved_notebook(assignment, namespace)
+            report.notes += notes + written_reminder(_course(), assignment, saved)
+        report.exercises |= results
     # When nbgrader runs a cell, as `validate` does, anything but an error is a pass.
-    if not report.passed:
+    if "NBGRADER_EXECUTION" in os.environ and not Report(report.exercises).passed:
         raise NotPassed(repr(report))
-    return None
+    report.show()
+    return report
 
 
 def ready(*exercises: Any) -> bool:
-    """Whether these exercises pass. If not, it says which the cell is waiting for."""
-    report = _check(exercises, sys._getframe(1).f_globals)
-    waiting = [name for name, result in report.exercises.items() if result.status != "passed"]
+    """Whether these exercises pass. If not, it says which the cell is waiting for.
+
+    It does not wait for an exercise that the course has dropped.
+    """
+    namespace, assignments = sys._getframe(1).f_globals, list(_course().config.assignments)
+    names = list(map(_name, exercises)) or [_likeliest(assignments, namespace)]
+    waiting = [
+        name
+        for assignment, chosen in _by_assignment(names, namespace)[0].items()
+        for name, result in _results(assignment, chosen, namespace, explained=False).items()
+        if result.status != "passed"
+    ]
     if waiting:
         print(f"This cell is waiting for {', '.join(waiting)}. Run it again once the checks pass.")
     return not waiting
 
 
-def hint(exercise: Any) -> None:
-    """Shows the next of an exercise's three hints."""
-    print(terminal.wrap(next_hint(_course(), _name(exercise))))
+def hint(exercise: Any = None) -> None:
+    """Shows the next of an exercise's three hints. With no name, the first unfinished one's."""
+    namespace, config = sys._getframe(1).f_globals, _course().config
+    name = _name(exercise or _likeliest(list(config.assignments), namespace))
+    if owners(config, name):
+        print(terminal.wrap(next_hint(_course(), name)))
+    elif name in config.assignments:
+        settings = config.assignments[name]
+        results = _results(name, list(settings.exercises), namespace, explained=False)
+        required, _ = without_untried_options(settings, results)
+        first = next((each for each in required if required[each].status != "passed"), None)
+        print(terminal.wrap(next_hint(_course(), first) if first else NOTHING_TO_HINT))
+    else:
+        print(no_such_exercise(config, name))
 
 
-def _check(exercises: tuple[Any, ...], namespace: dict[str, Any]) -> Report:
-    names = [_name(exercise) for exercise in exercises]
-    assignments = _course().config.assignments
-    if len(names) == 1 and names[0] in assignments:
-        names = list(assignments[names[0]].exercises)
-    fitting = [a for a, settings in assignments.items() if settings.exercises.keys() >= set(names)]
-    if not fitting:
-        raise UsageError(f"no assignment has {' and '.join(map(repr, names))}")
-    assignment = max(fitting, key=lambda a: len(assignments[a].exercises.keys() & namespace.keys()))
-    grader = live_grader(_kit(assignment), namespace)
+@contextlib.contextmanager
+def one_figure() -> Iterator[None]:
+    """Shows the figure when the block ends, and not at a `plt.show()` inside an answer."""
+    import matplotlib.pyplot as plt
+
+    show, plt.show = plt.show, lambda *args, **kwargs: None
     try:
-        results = grader.grade(names or assignments[assignment].exercises)
-    except KeyboardInterrupt:
-        advice = "If it never finishes, look for a loop whose condition can never become false."
-        results = grader.results | {
-            grader.running: verdict("timeout", "You interrupted it.", advice)
-        }
-    return Report(results)
+        yield
+    finally:
+        plt.show = show
+    show()
+
+
+def _results(
+    assignment: str, names: list[str], namespace: Namespace, *, explained: bool
+) -> dict[str, ExerciseResult]:
+    try:
+        return _checker(assignment).check(names, namespace, explained=explained)
+    except Interrupted as stop:
+        Report(stop.results).show()
+        raise
+    except KeyboardInterrupt:  # while the graders were loading
+        raise Interrupted({}) from None
+
+
+def _by_assignment(
+    names: list[str], namespace: Namespace
+) -> tuple[dict[str, list[str]], list[str]]:
+    """The exercises that these names stand for, and the names that stand for none."""
+    config, asked, unknown = _course().config, dict[str, list[str]](), []
+    for name in names:
+        if name in config.assignments:
+            asked.setdefault(name, []).extend(config.assignments[name].exercises)
+        elif having := owners(config, name):
+            asked.setdefault(_likeliest(having, namespace), []).append(name)
+        else:
+            unknown.append(name)
+    return asked, unknown
+
+
+def _likeliest(assignments: list[str], namespace: Namespace) -> str:
+    """The one that this notebook defines most of."""
+    settings = _course().config.assignments
+    return max(assignments, key=lambda a: len(settings[a].exercises.keys() & namespace.keys()))
+
+
+def _saved_notebook(assignment: str, namespace: Namespace) -> list[Path]:
+    """This notebook's file, by the name that Jupyter or VS Code gives it, or else its usual one."""
+    told = [namespace.get("__session__"), namespace.get("__vsc_ipynb_file__")]
+    paths = [Path(path) for path in told if isinstance(path, str)]
+    paths += [*(Path(path.name) for path in paths), Path(f"{assignment}.ipynb")]
+    return [path for path in paths if os.path.isfile(path)][:1]  # noqa: PTH113
 
 
 def _name(exercise: Any) -> str:
@@ -101,5 +152,5 @@ def _course() -> Course:
 
 
 @functools.cache
-def _kit(assignment: str) -> AssignmentGraders:
-    return AssignmentGraders(_course(), assignment, hidden=False)
+def _checker(assignment: str) -> KernelChecker:
+    return KernelChecker(AssignmentGraders(_course(), assignment, hidden=False))

@@ -1,8 +1,11 @@
 """Grades the functions that exist in this process: a learner's own, in a notebook."""
 
+import dis
+import inspect
 import linecache
-from collections.abc import Collection, Iterator
-from types import ModuleType
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator
+from types import FunctionType
 from typing import Any
 
 from pcakit.diagnosis.facts import reachable
@@ -14,7 +17,7 @@ from pcakit.model.results import ExerciseResult
 from pcakit.reading.programs import Reading, missing
 from pcakit.sandboxes.in_process import InProcessChannel
 
-_PATIENCE = 2  # the first call may have to import a library
+_PATIENCE = 2  # watching for banned calls slows an answer down more here than in a worker
 
 
 class LiveWork:
@@ -28,13 +31,11 @@ class LiveWork:
 
     def readings(self, name: str) -> Iterator[Reading]:
         if name not in self._readings:
-            _, read = reachable(self.namespace.get(name), self.exercises)
-            calls = set(read).intersection(self.exercises) - {name}
-            packages = {
-                value.__name__.partition(".")[0]
-                for value in read.values()
-                if isinstance(value, ModuleType) and "-packages" in str(vars(value).get("__file__"))
-            }
+            functions, read = reachable(self.namespace.get(name), self.exercises)
+            # Unlike `read`, this has a step whose cell has not been run.
+            calls = _operands(functions, "LOAD_GLOBAL").intersection(self.exercises) - {name}
+            modules = _operands(functions, "IMPORT_NAME") | set(map(_home, read.values()))
+            packages = set(filter(_is_installed, (m.partition(".")[0] for m in modules)))
             self._readings[name] = Reading(calls=calls, packages=packages)
         yield self._readings[name]
 
@@ -47,10 +48,32 @@ class LiveWork:
 
 
 def live_grader(
-    graders: AssignmentGraders, namespace: dict[str, Any], seed: str = PUBLIC_SEED
+    graders: AssignmentGraders,
+    namespace: dict[str, Any],
+    seed: str = PUBLIC_SEED,
+    *,
+    work: LiveWork | None = None,
+    executor: Callable[..., LiveExecutor] = LiveExecutor,
 ) -> ExerciseGrader:
     def connect(packages: set[str]) -> InProcessChannel:
-        return InProcessChannel(LiveExecutor(graders.limits, namespace))
+        return InProcessChannel(executor(graders.limits, namespace))
 
-    work = LiveWork(namespace, graders.settings.exercises)
+    work = work or LiveWork(namespace, graders.settings.exercises)
     return ExerciseGrader(graders, work, connect, seed, patience=_PATIENCE)
+
+
+def _operands(functions: Iterable[FunctionType], operation: str) -> set[str]:
+    steps = (step for function in functions for step in dis.get_instructions(function))
+    return {step.argval for step in steps if step.opname == operation}
+
+
+def _home(value: object) -> str:
+    """The name of a module, or of the one that a function or a class came from."""
+    if inspect.ismodule(value):
+        return value.__name__
+    return str(getattr(value, "__module__", "")) if callable(value) else ""
+
+
+def _is_installed(package: str) -> bool:
+    """False of the standard library, and of the learner's own scripts."""
+    return "-packages" in str(getattr(sys.modules.get(package), "__file__", ""))

@@ -1,19 +1,56 @@
 """A learner's own check of files on their own machine."""
 
+import base64
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from pcakit.learner.names import closest, no_such_exercise, owners
+from pcakit.learner.remaining import without_untried_options, written_reminder
 from pcakit.model.course import Course
 from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.results import SubmissionResult
 from pcakit.reading.choosing import choose, likeliest_assignment
 from pcakit.reading.neighbours import on_disk
+from pcakit.render.terminal import render, use_colour, wrap
 from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
 if TYPE_CHECKING:
     from pcakit.grading.submission import SubmissionGrader
+
+
+class Target(NamedTuple):
+    assignment: str
+    paths: list[Path]  # the files that may hold its answers
+    only: tuple[str, ...] = ()  # its exercises to check, if not all
+
+
+@dataclass(frozen=True)
+class Checked:
+    assignment: str
+    result: SubmissionResult
+    notes: list[str]  # on what else there is to do
+    pictures: dict[str, Path]  # where each failing exercise's plot was saved
+    has_scores: bool
+
+    @property
+    def first_unfinished(self) -> str | None:
+        exercises = self.result.exercises.items()
+        return next((name for name, result in exercises if result.status != "passed"), None)
+
+    def picture_notes(self, names: Iterable[str]) -> list[str]:
+        return [
+            f"What {n} drew is saved in {self.pictures[n]}" for n in names if n in self.pictures
+        ]
+
+    def text(self) -> str:
+        """Results have evidence from hidden checks only for someone who has those graders."""
+        verdicts = render(
+            self.assignment, self.result, colour=use_colour(), scores=self.has_scores, evidence=True
+        )
+        return "\n".join([verdicts, *self.picture_notes(self.pictures), *map(wrap, self.notes)])
 
 
 class Checker:
@@ -21,7 +58,21 @@ class Checker:
         self.course, self.sandbox, self.hidden = course, sandbox, hidden
         self.graders: dict[str, SubmissionGrader] = {}
 
-    def check(self, assignment: str, paths: list[Path]) -> SubmissionResult:
+    def report(self, target: Target) -> Checked:
+        course, (assignment, paths, only) = self.course, target
+        result, notes = self.check(*target), list[str]()
+        if result.exercises and not only:
+            required, notes = without_untried_options(
+                course.assignment(assignment), result.exercises
+            )
+            result = replace(result, exercises=required)
+            notes += written_reminder(course, assignment, paths)
+        has_scores = self.hidden and course.has_hidden(assignment)
+        return Checked(assignment, result, notes, _save_pictures(course, result), has_scores)
+
+    def check(
+        self, assignment: str, paths: list[Path], only: Iterable[str] = ()
+    ) -> SubmissionResult:
         # Imported only now, while the fork server imports NumPy on another core.
         from pcakit.grading.graders import AssignmentGraders
         from pcakit.grading.submission import SubmissionGrader
@@ -35,13 +86,51 @@ class Checker:
         beside: dict[str, bytes] = {}
         for path in paths:
             beside |= on_disk(path, files[path.name], self.course.config.limits)
-        return self.graders[assignment].grade("you", files, beside=beside)
+        return self.graders[assignment].grade("you", files, list(only), beside=beside)
 
 
 @contextlib.contextmanager
 def open_checker(course: Course, *, hidden: bool) -> Iterator[Checker]:
     with contextlib.closing(open_sandbox(course, confined=False)) as sandbox:
         yield Checker(course, sandbox, hidden=hidden)
+
+
+def understand(course: Course, words: list[str], assignment: str | None) -> list[Target]:
+    """What a learner means by these files, assignments and exercises."""
+    config, files, asked = course.config, list[Path | None](), dict[str, tuple[str, ...]]()
+    for word in words:
+        having = [] if Path(word).is_file() else owners(config, word)
+        if having:
+            owner = assignment if assignment in having else having[0]
+            asked[owner] = (*asked.get(owner, ()), word)
+        elif word in config.assignments and not Path(word).is_file():
+            asked[word] = ()
+        elif word.isidentifier() and not Path(word).exists() and closest(config, word):
+            raise UsageError(no_such_exercise(config, word))
+        else:
+            files.append(Path(word))
+    return [
+        Target(name, paths, only)
+        for file in files or [None]
+        for chosen, only in asked.items() or [(assignment, ())]
+        for name, paths in what_to_check(course, file, chosen).items()
+    ]
+
+
+def first_unfinished(course: Course, assignment: str | None) -> str | None:
+    """The first exercise that does not pass, in the assignment that was saved last."""
+
+    def last_saved(target: Target) -> float:
+        return max(path.stat().st_mtime for path in target.paths)
+
+    with open_checker(course, hidden=False) as checker:
+        for target in sorted(understand(course, [], assignment), key=last_saved, reverse=True):
+            checked = checker.report(target)
+            if not checked.result.exercises and checked.result.reason:
+                raise UsageError(checked.result.reason)
+            if checked.first_unfinished:
+                return checked.first_unfinished
+    return None
 
 
 def what_to_check(
@@ -74,6 +163,19 @@ def own_files(course: Course, assignment: str) -> list[Path]:
     stubs = course.stubs(assignment)
     here = [Path(stub.name) for stub in stubs if Path(stub.name).is_file()]
     return here or [stub for stub in stubs if stub.is_file() and not course.packaged]
+
+
+def _save_pictures(course: Course, result: SubmissionResult) -> dict[str, Path]:
+    """A terminal cannot show a failing plot, so it goes where it is never handed in."""
+    saved = {}
+    for name, exercise in result.exercises.items():
+        if exercise.figure and exercise.status != "passed":
+            with contextlib.suppress(OSError):  # a folder that we may not write in
+                path = course.make_state() / f"{name}.png"
+                path.write_bytes(base64.b64decode(exercise.figure))
+                is_below = path.is_relative_to(Path.cwd())
+                saved[name] = path.relative_to(Path.cwd()) if is_below else path
+    return saved
 
 
 def _is_started(course: Course, assignment: str, paths: list[Path]) -> bool:

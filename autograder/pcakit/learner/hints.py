@@ -3,10 +3,12 @@
 import json
 import tomllib
 
+from pcakit.learner.names import no_such_exercise, owners
 from pcakit.model.course import Course
 from pcakit.model.errors import UsageError
 
 STEPS = 3
+NOTHING_TO_HINT = "No exercise is waiting to be put right, so there is nothing to hint at."
 
 
 def load_hints(course: Course, assignment: str) -> dict[str, list[str]]:
@@ -17,19 +19,18 @@ def load_hints(course: Course, assignment: str) -> dict[str, list[str]]:
         raise UsageError(f"{path}: {error}") from None
 
 
-def next_hint(course: Course, name: str) -> str:
-    """One hint more than last time. After the last, all of them together."""
-    assignments = course.config.assignments
-    owner = next((a for a, settings in assignments.items() if name in settings.exercises), None)
-    if owner is None:
-        known = ", ".join(name for settings in assignments.values() for name in settings.exercises)
-        raise UsageError(f"there is no exercise {name!r}; the course has {known}")
-    hints = load_hints(course, owner).get(name)
+def next_hint(course: Course, name: str, *, singly: bool = False) -> str:
+    """One hint more than last time. After the last, all together, or `singly` the first again."""
+    if not (assignments := owners(course.config, name)):
+        raise UsageError(no_such_exercise(course.config, name))
+    hints = load_hints(course, assignments[0]).get(name)
     if not hints:
         return f"There are no hints for {name}."
     steps = [f"Hint {n} of {len(hints)} for {name}: {hint}" for n, hint in enumerate(hints, 1)]
     read = _advance(course, name)
-    return steps[read] if read is not None and read < len(steps) else "\n\n".join(steps)
+    if read is None or (read >= len(steps) and not singly):
+        return "\n\n".join(steps)
+    return steps[read % len(steps)]
 
 
 def _advance(course: Course, name: str) -> int | None:

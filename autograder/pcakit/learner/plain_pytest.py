@@ -7,6 +7,7 @@ import pytest
 
 from pcakit.grading.suite import MARKER, PLUGIN_NAME, Fixtures, exercise_of
 from pcakit.learner.checking import Checker, open_checker, what_to_check
+from pcakit.learner.remaining import without_untried_options
 from pcakit.model.course import Course, load_course
 from pcakit.model.errors import UsageError
 from pcakit.model.importing import make_importable
@@ -75,6 +76,8 @@ class _Plugin(Fixtures):
         if result.status != "graded":
             pytest.fail(f"Not graded: {result.reason}", pytrace=False)
         exercise = result.exercises[name]
+        if not without_untried_options(self.course.assignment(assignment), {name: exercise})[0]:
+            pytest.skip(f"{name} is optional, and not attempted")
         tests = self.checker.graders[assignment].graders.suite.tests[name]
         passed = {(check.title, check.hidden): check.passed for check in exercise.checks}
         verdicts = {

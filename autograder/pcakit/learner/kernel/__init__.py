@@ -1,0 +1,1 @@
+"""Checks inside a running notebook, where the answers share a process with the checker."""

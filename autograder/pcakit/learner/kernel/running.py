@@ -1,0 +1,142 @@
+"""Runs a notebook's answers, and remembers those that had to be stopped."""
+
+import operator
+import time
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
+from types import FrameType
+from typing import Any
+
+from pcakit.diagnosis.facts import reachable
+from pcakit.execution.executor import LiveExecutor
+from pcakit.execution.guard import CallGuard
+from pcakit.execution.programs import _seed_random_numbers
+from pcakit.execution.protocol import Load
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.live import LiveWork, live_grader
+from pcakit.learner.kernel.state import left_as_found, working_copies
+from pcakit.model.results import ExerciseResult, verdict
+from pcakit.model.settings import Limits
+
+# Time in these modules is not the answer's: an import, or a debugger with the learner at it.
+_OFF_THE_CLOCK = ("importlib._bootstrap", "_frozen_importlib", "bdb", "pydevd", "_pydevd")
+_SEEMS_ENDLESS = 0.25  # seconds in one call; the public examples take a few thousandths
+_LOOP_ADVICE = "If it never finishes, look for a loop whose condition can never become false."
+_NOT_RUN_AGAIN = "It has not changed, so it was not run again. Run its cell to have it tried anew."
+
+
+class _Guard(CallGuard):
+    measures_memory = True
+
+    def __init__(self, limits: Limits, students: set[int]) -> None:
+        super().__init__(limits, students)
+        if self.timer:
+            self.clock = time.thread_time  # a kernel's other threads compute too
+
+    def on_tick(self, frame: FrameType | None) -> None:
+        modules = (str(each.f_globals.get("__name__")) for each in self.frames_of_call(frame))
+        if not self.stopping and any(module.startswith(_OFF_THE_CLOCK) for module in modules):
+            self.started = self.clock()
+        else:
+            super().on_tick(frame)
+
+
+class _Executor(LiveExecutor):
+    """Each answer starts from the same random numbers, and from copies of what it reads."""
+
+    def __init__(self, limits: Limits, namespace: dict[str, Any], own: dict[str, Any]) -> None:
+        super().__init__(limits, namespace)
+        self.own, self.guard = own, _Guard(limits, self.students)
+        self.interrupted_at: tuple[str, int] | None = None  # only in a call that seemed endless
+
+    def find(self, load: Load) -> Any:
+        self.namespace.update(self.own)
+        read = reachable(self.own[load.name])[1]
+        self.namespace |= working_copies({n: v for n, v in read.items() if self.own.get(n) is v})
+        _seed_random_numbers()
+        return super().find(load)
+
+    def is_interrupt(self, error: BaseException) -> bool:
+        if not super().is_interrupt(error):
+            return False
+        if self.guard.clock() - self.guard.started > _SEEMS_ENDLESS:
+            place = self._describe(error)
+            self.interrupted_at = place["filename"], place["line"]
+        return True
+
+
+@dataclass(frozen=True)
+class _Stopped:
+    made_of: list[Any]
+    result: ExerciseResult
+
+
+class _Work(LiveWork):
+    def __init__(
+        self, namespace: dict[str, Any], exercises: Collection[str], stopped: dict[str, _Stopped]
+    ) -> None:
+        super().__init__(namespace, exercises)
+        self.stopped = stopped
+
+    def made_of(self, name: str) -> list[Any]:
+        """An answer, with all that it calls and reads. Running a cell again makes new objects."""
+        answer = self.namespace.get(name)
+        functions, read = reachable(answer)
+        return [answer, *(function.__code__ for function in functions), *read.values()]
+
+    def verdict(self, name: str) -> ExerciseResult | None:
+        if earlier := self.stopped.get(name):
+            now = self.made_of(name)
+            if len(now) == len(earlier.made_of) and all(map(operator.is_, now, earlier.made_of)):
+                first, *others = earlier.result.findings
+                first = replace(first, advice=f"{first.advice} {_NOT_RUN_AGAIN}")
+                return replace(earlier.result, findings=[first, *others], checks=[])
+            del self.stopped[name]
+        return super().verdict(name)
+
+
+class Interrupted(KeyboardInterrupt):
+    """The learner pressed Stop. As an error, it keeps Run All from going on to the next cell."""
+
+    def __init__(self, results: dict[str, ExerciseResult]) -> None:
+        super().__init__("You stopped the check.")
+        self.results = results
+
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through the checker."""
+        return [str(self)]
+
+
+@dataclass
+class KernelChecker:
+    """Checks one assignment, for as long as the kernel lives."""
+
+    graders: AssignmentGraders
+    stopped: dict[str, _Stopped] = field(default_factory=dict)
+
+    def check(
+        self, names: Iterable[str], namespace: dict[str, Any], *, explained: bool
+    ) -> dict[str, ExerciseResult]:
+        """Without `explained` it skips the pictures, and the search for the faulty line."""
+        own, executors = dict(namespace), list[_Executor]()
+
+        def new_executor(limits: Limits, namespace: dict[str, Any]) -> _Executor:
+            executors.append(_Executor(limits, namespace, own))
+            return executors[-1]
+
+        work = _Work(own, self.graders.settings.exercises, self.stopped)
+        grader = live_grader(self.graders, namespace, work=work, executor=new_executor)
+        try:
+            with left_as_found(namespace):
+                return grader.grade(names) if explained else {n: grader.result(n) for n in names}
+        except KeyboardInterrupt:
+            place = executors[-1].interrupted_at if executors else None
+            if place and grader.running not in grader.results:
+                grader.results[grader.running] = verdict(
+                    "timeout", "You interrupted it.", _LOOP_ADVICE, work.locate(*place)
+                )
+            raise Interrupted(grader.results) from None
+        finally:
+            for name, result in grader.results.items():
+                if result.status in ("timeout", "crashed"):
+                    self.stopped.setdefault(name, _Stopped(work.made_of(name), result))
