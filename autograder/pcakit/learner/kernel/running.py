@@ -10,7 +10,7 @@ from typing import Any
 from pcakit.diagnosis.facts import reachable
 from pcakit.execution.executor import LiveExecutor
 from pcakit.execution.guard import CallGuard
-from pcakit.execution.programs import _seed_random_numbers
+from pcakit.execution.programs import seed_random_numbers
 from pcakit.execution.protocol import Load
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.live import LiveWork, live_grader
@@ -53,7 +53,7 @@ class _Executor(LiveExecutor):
         self.namespace.update(self.own)
         read = reachable(self.own[load.name])[1]
         self.namespace |= working_copies({n: v for n, v in read.items() if self.own.get(n) is v})
-        _seed_random_numbers()
+        seed_random_numbers()
         return super().find(load)
 
     def is_interrupt(self, error: BaseException) -> bool:
