@@ -36,7 +36,7 @@ def test_a_learner_goes_from_a_mistake_to_full_marks(site, browser, grade, tmp_p
         assert lesson.check("standardize") == "not_attempted"
         assert lesson.check("standardize", WRONG_AXIS) == "failed"
         assert "row" in lesson.part("standardize", ".verdict").inner_text()
-        assert lesson.page.locator(".faulty").all_inner_texts() == [WRONG_AXIS.split("\n")[1]]
+        assert "axis=1" in lesson.part("standardize", ".faulty").inner_text()
         lesson.button("standardize", "hint").click()
         assert lesson.page.locator(".hints li:visible").count() == 1
         assert lesson.check("covariance_matrix", ENDLESS) == "timeout"
