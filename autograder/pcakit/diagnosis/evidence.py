@@ -46,6 +46,13 @@ def explain_call(
         result = verdict("failed", f"Your result {reason}.", advice)
     elif call.error.type == "TooLarge":
         result = verdict("failed", "Your result is far larger than it should be.")
+    elif not call.error.filename:
+        result = verdict(
+            "failed",
+            "Your answer cannot be used in the way that the docstring describes: "
+            f"{call.error.text or call.error.type}",
+            f"Compare its names, its parameters and what it returns with the docstring. Python reports this as {call.error.type}.",
+        )
     else:
         message = f"Your code raised {call.error.type}: {call.error.text}".removesuffix(": ")
         result = verdict("failed", message, place=work.locate(call.error.filename, call.error.line))

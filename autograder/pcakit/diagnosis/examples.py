@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from pcakit.compare import same
 from pcakit.diagnosis.stored import from_stored
 from pcakit.execution.answer import AnswerProxy, Outcome
@@ -45,7 +47,8 @@ def fingerprint_of(
     if value is None:
         return "returns None"
     try:
-        return fingerprint(value, *args, **kwargs) if fingerprint else value
+        with np.errstate(all="ignore"):  # a wrong answer's numbers may overflow
+            return fingerprint(value, *args, **kwargs) if fingerprint else value
     except Exception:  # the value can be any plain data at all
         return UNUSABLE
 

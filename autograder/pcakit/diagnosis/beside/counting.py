@@ -1,5 +1,6 @@
 """Stops edited code by a count of its lines. A clock differs between machines, or is missing."""
 
+import math
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -39,6 +40,11 @@ class LineCounter:
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
         filename = frame.f_code.co_filename
+        if frame.f_code.co_name == "svd" and self.largest < math.inf:
+            # LAPACK can spin on infinity, where no count and no signal reaches it.
+            arrays = (value for value in frame.f_locals.values() if isinstance(value, np.ndarray))
+            if not all(np.isfinite(array).all() for array in arrays):
+                raise Endless
         if filename not in self._known:
             self._known[filename] = NUMPY in frame.f_globals or self.is_students(frame)
         return self._step if self._known[filename] else None
@@ -65,4 +71,6 @@ class LineCounter:
                     return True
             elif kind in (list, tuple, str) and len(value) > 10 * self.largest:
                 return True
+            elif kind is list and value and value[-1] is value:
+                return True  # NumPy would unfold it without end
         return False

@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, span, walk
+from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, names_in, span, walk
 from pcakit.execution.executor import CallExecutor
 
 NUMPY = "_np"  # the name by which edits reach NumPy, whatever the student imported
+ROUNDS = 150
 
 
 class Program:
@@ -137,6 +138,10 @@ def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
 def _repeatable(node: Any) -> Any:
     """The same code, but with fixed random numbers and no way to catch our signal to stop."""
     node = mapped(node, _repeatable)
+    match node:  # a loop that only repeats itself until a value settles has long done so by then
+        case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [ast.Constant(int(rounds))])):
+            if rounds > ROUNDS and not any(name in names_in(line) for line in node.body):
+                node.iter = fill(f"range({ROUNDS})", node.iter)
     if called_name(node) in ("default_rng", "RandomState") and not node.args + node.keywords:
         node.args = [fill("0", node)]
     if isinstance(node, ast.ExceptHandler) and node.type is None:

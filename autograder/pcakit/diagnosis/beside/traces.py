@@ -85,8 +85,7 @@ def responsible_lines(trials: Trials, watched: Watched) -> list[Any]:
         statement
         for statement in _simple_statements(watched)
         if statement in watched.reached
-        if isinstance(statement, ast.Expr)
-        or any(name in aspect for name in _attributes_set_by(statement))
+        if isinstance(statement, ast.Expr) or _attributes_set_by(statement) & set(aspect.split())
     ]
     responsible, useless = [], []
     for statement in effects if len(effects) <= MOST_REMOVALS else ():
@@ -169,8 +168,8 @@ def _read(tree: ast.AST) -> set[str]:
     return {name.id for name in _names(tree) if isinstance(name.ctx, ast.Load)}
 
 
-def _attributes_set_by(statement: ast.stmt) -> list[str]:
-    return [t.attr for t in getattr(statement, "targets", ()) if isinstance(t, ast.Attribute)]
+def _attributes_set_by(statement: ast.stmt) -> set[str]:
+    return {t.attr for t in getattr(statement, "targets", ()) if isinstance(t, ast.Attribute)}
 
 
 def _names(tree: ast.AST) -> Iterator[ast.Name]:

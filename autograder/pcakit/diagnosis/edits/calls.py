@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pcakit.diagnosis.beside.program import ROUNDS
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope
 from pcakit.diagnosis.trees import called_name, changed, fill
 
@@ -122,7 +123,7 @@ def attribute_edits(scope: Scope, node: ast.Attribute) -> Edits:
 def _range(scope: Scope, node: ast.Call) -> Edits:
     loop, args = scope.parents[node], tuple(node.args)
     if isinstance(loop, ast.For) and scope.is_unused(getattr(loop.target, "id", "")):
-        yield Edit(2 if scope.loops_around(loop) else 4, "rounds", node, "range(150)")
+        yield Edit(2 if scope.loops_around(loop) else 4, "rounds", node, f"range({ROUNDS})")
     elif len(args) == 1:
         yield Edit(3, "bound", node, "range(1, _0)", args)
         yield Edit(3, "bound", node, "range(1, _0 + 1)", args)
@@ -158,11 +159,15 @@ def _other_functions(scope: Scope, node: ast.Call) -> Edits:
         cost, habit = 2.5 + rank, f"{name} to {other}"
         if other != name and isinstance(function, ast.Attribute) and hasattr(owner, other):
             yield Edit(cost, "function", function, changed(function, attr=other), habit=habit)
-        elif hasattr(np, other) and other not in ("array", "dot"):
+        elif (other == "norm" or hasattr(np, other)) and other not in ("array", "dot"):
             operand = _operand(scope, node)
             args = node.args if operand in node.args else [operand, *node.args]
             if scope.is_array(operand) and (other != name or scope.sort(operand) == "matrix"):
-                new = changed(node, func=fill(f"_np.{other}", function), args=args)
+                new = changed(
+                    node,
+                    func=fill(f"_np.{'linalg.' * (other == 'norm')}{other}", function),
+                    args=args,
+                )
                 yield Edit(cost, "function", node, new, mark=function, habit=habit)
     if name in scope.steps:
         for other in scope.steps:
@@ -185,6 +190,7 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             rest = changed(node, keywords=[k for k in node.keywords if k is not keyword])
             kind = "axis" if keyword.arg == "axis" else "option"
             cost = 2.5 if isinstance(keyword.value, ast.Constant | ast.Name) else 5
+            cost = 1 if keyword.arg == "color" else cost
             yield Edit(cost, kind, node, rest, mark=keyword, habit=f"no {keyword.arg}")
     if name in _TAKE_AN_AXIS.split() and scope.sort(operand) == "matrix":
         current = given.get("axis")

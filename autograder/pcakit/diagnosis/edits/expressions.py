@@ -10,7 +10,7 @@ from pcakit.diagnosis.clues import shape_of
 from pcakit.diagnosis.edits.calls import OF_STYLE, attribute_edits, call_edits
 from pcakit.diagnosis.edits.omissions import omission_edits
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope, is_whole, sort_of
-from pcakit.diagnosis.trees import called_name, changed, fill
+from pcakit.diagnosis.trees import called_name, changed, fill, span
 
 OPERATORS: dict[type, list[tuple[float, Any]]] = {
     ast.Add: [(3, ast.Sub), (6, ast.Mult)],
@@ -173,6 +173,10 @@ def _index(scope: Scope, node: ast.Subscript) -> Edits:
     owner, index = node.value, node.slice
     if callable(scope.value(owner)):
         yield Edit(0, "brackets", node, "_0(_1)", (owner, index))
+    if isinstance(index, ast.Constant) and is_whole(index.value):
+        alike = [n for n in scope.nodes if type(n) is ast.Subscript and span(n) < span(node)]
+        if ast.dump(node) in map(ast.dump, alike):  # copied, and then not changed
+            yield Edit(1, "index", index, "_ + 1")
     if isinstance(index, ast.Tuple) and len(index.elts) == 2:
         crossed = changed(node, slice=changed(index, elts=index.elts[::-1]))
         yield Edit(2, "rows-or-columns", node, crossed, habit="crossed")
@@ -225,7 +229,7 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
         is_index = isinstance(parent, ast.Subscript | ast.Tuple)
         is_side = getattr(getattr(parent, "value", None), "attr", "") == "shape"
         kind = "size" if is_side else "index" if is_index else "option" if mark else "number"
-        if isinstance(value, int):
+        if isinstance(value, int) and value < 20:
             for new in [1 - value] if is_side else [value - 1, value + 1]:
                 cost: float = 2 if is_side else 3 if new >= 0 else 5
                 habit = f"{kind} {new - value}"

@@ -65,6 +65,8 @@ def omission_edits(scope: Scope, node: Any) -> Edits:
     if not (is_result or is_operand or is_argument or isinstance(parent, ast.Starred)):
         return
     extra = 0 if isinstance(parent, ast.Return) else 0.5 if is_result or is_argument else 1
+    if scope.variable(node) in scope.assigned and not isinstance(parent, ast.Return):
+        extra += 1.5  # the line that computes the variable is the likelier place
     for step in scope.steps if scope.read & set(scope.steps) and sort != "other" else ():
         if step not in scope.read and step in scope.outside:
             template = f"{step}(*_)" if isinstance(value, tuple) else f"{step}(_)"
@@ -93,9 +95,9 @@ def omission_edits(scope: Scope, node: Any) -> Edits:
             for sign in "-+/":
                 yield Edit(6.5 - unused + extra, "missing-step", node, f"_ {sign} {name}")
         elif (sort, other) == ("vector", "matrix") and is_argument:
-            yield Edit(6, "missing-step", node, f"{name} @ _")
+            yield Edit(5.5, "missing-step", node, f"{name} @ _")
         elif other == "number" and (unused or is_operand):
-            yield Edit(5 - unused, "missing-step", node, f"_ * {name}")
+            yield Edit(4 - unused + extra, "missing-step", node, f"_ * {name}")
     for size in scope.sizes() if is_result else ():
         yield Edit(6 + extra, "missing-step", node, f"_ / ({size} - 1)")
         yield Edit(6.5 + extra, "missing-step", node, f"_ / {size}")

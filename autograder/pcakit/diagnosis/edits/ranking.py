@@ -89,6 +89,8 @@ def _doubt(scope: Scope) -> dict[Any, float]:
     if not (watched.case.driver and isinstance(expected, dict) and isinstance(seen, dict)):
         return {}
     wrong = next((key for key in expected if key not in watched.run.right), "")
+    if wrong.startswith(tuple(tree.name for tree in watched.version.trees)):  # a method's result
+        return dict.fromkeys(statements, -2 if wrong.startswith(scope.tree.name) else 2)
     words = {word.removesuffix("s") for word in _WORD.findall(wrong)} - {"the"}
     simple = [statement for statement in statements if not hasattr(statement, "body")]
     shares = {s: sum(word in _words_of(s) for word in words) for s in simple}

@@ -10,7 +10,7 @@ import numpy as np
 
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import shape_of
-from pcakit.diagnosis.trees import fill, walk
+from pcakit.diagnosis.trees import called_name, fill, walk
 
 
 class Edit(NamedTuple):
@@ -44,6 +44,11 @@ def sort_of(value: Any) -> str:
     return "whole" if is_whole(value) else ("number", "vector", "matrix")[min(len(shape), 2)]
 
 
+def _may_store_in_a_list(statement: ast.stmt) -> bool:
+    is_item = any(isinstance(target, ast.Subscript) for target in getattr(statement, "targets", ()))
+    return is_item or called_name(getattr(statement, "value", None)) in ("append", "insert")
+
+
 class Scope:
     def __init__(self, watched: Watched, tree: ast.FunctionDef) -> None:
         self.watched, self.tree, self.value = watched, tree, watched.value
@@ -53,6 +58,9 @@ class Scope:
         self.steps = sorted(watched.program.context.steps)
         self.set_at = dict.fromkeys(self.parameters, 0)
         self.read: set[str] = set()
+        self.assigned = {
+            self.variable(node.targets[0]) for node in self.nodes if isinstance(node, ast.Assign)
+        } - {"", *self.parameters}
         known = watched.variables(tree)
         for node in self.nodes:
             name = self.variable(node)
@@ -93,11 +101,13 @@ class Scope:
 
     def available(self, node: Any, *sorts: str) -> list[str]:
         """The variables of these sorts that have a value by the time the node runs."""
-        line = self.watched.version.statement(node).lineno
+        statement = self.watched.version.statement(node)
+        line, stores = statement.lineno, _may_store_in_a_list(statement)
         return [
             name
             for name, value in self.variables.items()
             if self.set_at.get(name, 0) < line or name in self._comprehended(node)
+            if not (stores and isinstance(value, list))  # which could then hold itself
             if not sorts or sort_of(value) in sorts
         ]
 

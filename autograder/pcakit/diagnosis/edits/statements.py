@@ -23,7 +23,7 @@ def statement_edits(scope: Scope, node: Any) -> Edits:
             yield from _function(scope, node)
         case ast.Expr(value=value) if not isinstance(value, ast.Constant):
             yield from _dropped(scope, node, value)
-        case ast.Assign(targets=[target], value=value):
+        case ast.Assign(targets=[target, *_], value=value):
             yield from _assignment(scope, node, target, value)
         case ast.AugAssign(target=target, op=operator, value=value):
             old = changed(target, ctx=ast.Load())
@@ -191,6 +191,19 @@ def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edit
             if hasattr(type(scope.value(target.value)), method):
                 template = f"type(_0).{method}(_0, _1)"
                 yield Edit(0, "assigned", node, template, (target.value, value), habit="assigned")
+    for setting in map(scope.variable, node.targets):
+        if "." in setting and setting in scope.read and scope.tree.name != "__init__":
+            # Each call of the method then starts from what the first one found there.
+            first = f"vars(self).setdefault('_first', getattr(self, {setting[5:]!r}, None))"
+            body = [fill(f"{setting} = {first}", node), *scope.tree.body]
+            afresh = changed(scope.tree, body=body)
+            yield Edit(
+                6 if scope.watched.case.is_plain else 1,
+                "carried-over",
+                scope.tree,
+                afresh,
+                mark=node,
+            )
     expected, seen = scope.watched.case.expected, scope.watched.run.seen
     if "self" in scope.parameters and name:
         wanted = [key for key in expected if key.isidentifier()] if type(expected) is dict else []

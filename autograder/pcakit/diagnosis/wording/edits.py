@@ -243,6 +243,11 @@ EDITS = {
         "This is set only once, though the loop below changes it.",
         "Each round then starts with whatever the last one left.",
     ),
+    "carried-over": Words(
+        "lasts until the next call",
+        "This overwrites something that the method also reads.",
+        "A second call then starts from what the first one left.",
+    ),
     "line-order": Words(
         "runs too early",
         "This line runs too early.",
