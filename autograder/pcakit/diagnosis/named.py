@@ -92,13 +92,24 @@ def name_mistakes(trials: ExampleTrials) -> list[NamedMistake]:
                     return _tied_to_lesson(trials, wrong, fixed_size=True)
                 # Only an answer that is otherwise sound gains from hearing of its edge cases.
                 edges = [e for e in unexplained if mistake.convention and not trials.is_right_on(e)]
-                return [_finding(mistake, wrong[0]), *_edge_findings(trials, edges)]
+                others = _edge_findings(trials, edges)
+                if any(trials.outcome(e).error for e in wrong if e.role == "plain"):
+                    # The calls that did end may show a second fault.
+                    ended = [n for n, e in enumerate(examples) if not trials.outcome(e).error]
+                    others += [m for m in _alike_at_first(trials, ended) if m.id != mistake.id]
+                return [_finding(mistake, wrong[0]), *others]
+    return _alike_at_first(trials, list(range(len(examples)))) or _tied_to_lesson(trials, wrong)
+
+
+def _alike_at_first(trials: ExampleTrials, numbers: list[int]) -> list[NamedMistake]:
+    """The first known mistake that starts like the answer on the probes of these numbers."""
+    examples = [trials.recorded.probes[number] for number in numbers]
+    seen = [trials.fingerprint(example) for example in examples]
     for mistake in trials.recorded.mistakes:
-        if not mistake.convention and any(
-            _starts_alike(examples, seen, behaviour) for behaviour in mistake.behaviours
-        ):
-            return [_finding(mistake, wrong[0])]
-    return _tied_to_lesson(trials, wrong)
+        for behaviour in () if mistake.convention else mistake.behaviours:
+            if _starts_alike(examples, seen, [behaviour[number] for number in numbers]):
+                return [_finding(mistake, next(e for e in examples if not trials.is_right_on(e)))]
+    return []
 
 
 def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: list[Any]) -> bool:

@@ -204,7 +204,8 @@ class Search:
         )
 
     def _becomes_known(self, step: Step, before: Step) -> bool:
-        is_plain_value = not isinstance(self.probe.expected, dict)
+        # Two edits hit a small whole number too easily by luck.
+        is_plain_value = not isinstance(self.probe.expected, dict | int)
         return bool(
             is_plain_value and not self.mistake_in(before.version) and self.mistake_in(step.version)
         )

@@ -98,6 +98,7 @@ def _variable(scope: Scope, node: Any) -> Edits:
         cost = 3 if is_alike and shape_of(held) == shape_of(value) else 4.5 if is_alike else 7
         if not is_alike and parent is scope.watched.failed:
             cost = 4.5
+        cost += 2 * (isinstance(held, list) != isinstance(value, list))
         cost -= 2.5 * (scope.is_unused(other) or is_outside)
         kind = "outside-variable" if is_outside else "variable"
         yield Edit(cost, kind, node, other, habit=f"{name} to {other}")
@@ -162,7 +163,13 @@ def _operation(scope: Scope, node: ast.BinOp) -> Edits:
             yield Edit(5, "size", right, size)
             yield Edit(5, "size", right, f"{size} - 1")
         if sorts[0] == "vector":
-            yield Edit(5, "divisor", right, "_np.linalg.norm(_0)", (left,))
+            yield Edit(
+                3 if isinstance(right, ast.Call) else 5,
+                "divisor",
+                right,
+                "_np.linalg.norm(_0)",
+                (left,),
+            )
         for name in scope.available(node, "vector"):
             yield Edit(5, "divisor", right, f"_np.sum({name})")
     if operator is ast.Div and sorts == ("matrix", "vector"):

@@ -79,7 +79,8 @@ def omission_edits(scope: Scope, node: Any) -> Edits:
     is_alias = isinstance(node, ast.Name | ast.Subscript) or called_name(node) == "asarray"
     if is_array and is_alias and isinstance(parent, ast.Assign):
         yield Edit(3, "no-copy", node, "_np.array(_, dtype=float)", habit="copy")
-    if sort == "matrix" and getattr(node, "attr", "") != "T":
+    is_symmetric = is_array and np.array_equal(value, value.T)
+    if sort == "matrix" and getattr(node, "attr", "") != "T" and not is_symmetric:
         yield Edit(2.5 if is_result or is_operand else 3, "transpose", node, "_np.transpose(_)")
     for cost, kind, template in _STEPS.get(sort, []):
         yield Edit(cost + extra, kind, node, template, habit=template * (kind == "unit"))
@@ -87,7 +88,12 @@ def omission_edits(scope: Scope, node: Any) -> Edits:
         return
     for name in scope.available(node):
         other, unused = sort_of(scope.variables[name]), 3 * scope.is_unused(name)
-        if other == "whole" and sort != "number" and (is_result or unused):
+        if (
+            other == "whole"
+            and sort != "number"
+            and (is_result or unused)
+            and name not in scope.counters
+        ):
             yield Edit(5.5 - unused + extra, "missing-slice", node, f"_[:{name}]")
             if sort == "matrix":
                 yield Edit(5 - unused + extra, "missing-slice", node, f"_[:, :{name}]")

@@ -61,6 +61,9 @@ class Scope:
         self.assigned = {
             self.variable(node.targets[0]) for node in self.nodes if isinstance(node, ast.Assign)
         } - {"", *self.parameters}
+        self.counters = {
+            self.variable(node.target): node for node in self.nodes if isinstance(node, ast.For)
+        }
         known = watched.variables(tree)
         for node in self.nodes:
             name = self.variable(node)
@@ -108,6 +111,7 @@ class Scope:
             for name, value in self.variables.items()
             if self.set_at.get(name, 0) < line or name in self._comprehended(node)
             if not (stores and isinstance(value, list))  # which could then hold itself
+            if name in self.read or name not in self.counters or self._may_count(name, node)
             if not sorts or sort_of(value) in sorts
         ]
 
@@ -119,6 +123,12 @@ class Scope:
             for name, shape in shapes.items()
             for side in range(len(shape))
         ]
+
+    def _may_count(self, name: str, node: ast.AST) -> bool:
+        """Whether a loop variable that nothing reads could be meant here. Rounds have no use."""
+        loop = self.counters[name]
+        is_rounds = (shape_of(self.value(loop.iter)) or (0,))[0] > 20
+        return loop in self.loops_around(node) and not is_rounds
 
     def _comprehended(self, node: ast.AST) -> set[str]:
         return {

@@ -46,6 +46,7 @@ def statement_edits(scope: Scope, node: Any) -> Edits:
         case ast.Continue():
             yield Edit(3, "goes-on", node, "break")
         case ast.If(body=body):
+            yield from _record_keeping(scope, node)
             yield Edit(5, "condition", node.test, "False")
             yield Edit(5.5, "condition", node.test, "True")
             if scope.loops_around(node) and not isinstance(body[-1], ast.Return | ast.Break):
@@ -110,6 +111,17 @@ def _starting_with(setting: ast.stmt, loop: Any) -> Iterator[Any]:
     for inner in loop.body:
         for new in _starting_with(setting, inner) if isinstance(inner, _LOOPS) else ():
             yield changed(loop, body=[new if old is inner else old for old in loop.body])
+
+
+def _record_keeping(scope: Scope, node: ast.If) -> Edits:
+    """A loop that compares each value with the best so far, but never moves that on."""
+    match node.test, scope.loops_around(node):
+        case ast.Compare(left, _, [right]), [loop, *_]:
+            changing = {name.id for name in walk(loop) if _is_stored_name(name)}
+            for best, value in ((left, right), (right, left)):
+                if (name := scope.variable(best)) in scope.assigned - changing:
+                    keeping = changed(node, body=[*node.body, fill(f"{name} = _0", node, value)])
+                    yield Edit(2, "never-updated", node, keeping, mark=best)
 
 
 def _loop(scope: Scope, items: Any) -> Edits:

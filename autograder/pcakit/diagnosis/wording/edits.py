@@ -124,7 +124,6 @@ EDITS = {
         "is this the one you mean?",
         "`{code}` is not the variable that you need here.",
         "Look at what it holds at this point, and at what your other variables hold.",
-        "wrong-variable",
     ),
     "worked-out-afresh": Words(
         "worked out afresh",
@@ -247,6 +246,11 @@ EDITS = {
         "lasts until the next call",
         "This overwrites something that the method also reads.",
         "A second call then starts from what the first one left.",
+    ),
+    "never-updated": Words(
+        "never changes",
+        "`{code}` keeps its first value all through the loop.",
+        "So each round is compared with that, and not with the rounds before it.",
     ),
     "line-order": Words(
         "runs too early",

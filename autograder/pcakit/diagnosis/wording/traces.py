@@ -16,7 +16,7 @@ TRACES = {
     ),
     "only-line": Words("", "This line does not compute what the docstring asks for.", BY_HAND),
     "responsible": Words(
-        "makes that part",
+        "look here",
         "This line makes the part that is wrong.",
         "Look at it, and at the values that it is given.",
     ),
