@@ -85,7 +85,9 @@ class _Investigation:
         if not (is_faithful or self.brief.timed_out):
             return []  # our copy does not behave as the answer did, so it is no evidence
         error = retell(watched) if raises else traces.misdrawn(watched)
-        if wrong[0].expected is None or (watched.failed and not error) or (error and not raises):
+        if wrong[0].expected is None:  # a test failed it, and did not say what was due
+            return self._placed(error if raises else traces.only_line(watched))
+        if (watched.failed and not error) or (error and not raises):
             return self._placed(error)
         # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
         right = [case for case in self.cases if case not in wrong and not self.brief.timed_out]
