@@ -34,7 +34,7 @@ def marked(finding):
 def test_most_wrong_answers_are_shown_their_line_and_few_another(check):
     lines = {source: quoted(check(source))[:3] for source in WRONG}
     missed = {s: found for s, found in lines.items() if not any("# <-" in line for line in found)}
-    assert len(missed) <= 0.15 * len(WRONG), missed
+    assert len(missed) <= 0.1 * len(WRONG), missed
     assert sum(map(bool, missed.values())) <= 0.05 * len(WRONG), missed
 
 
@@ -184,6 +184,29 @@ def test_edits_that_loop_or_swell_are_stopped_without_a_clock(check, monkeypatch
                 i += 1
             return shares""")
     assert "** 3" in result.source_line
+
+
+def test_an_edit_that_would_hang_a_library_is_not_run(check):
+    # Dividing by `zero` would hand infinity to the SVD, and `parts` could be put into itself.
+    result = check("""
+        def pca_svd(X, k):
+            zero, parts = np.zeros(X.shape[1]), []
+            for row in X:
+                parts.append(row + zero)
+            U, S, Vt = np.linalg.svd(np.array(parts) * (1 + zero))
+            return np.cos(S[:k]), Vt[:k].T""")
+    assert result.status == "failed"
+
+
+def test_a_class_hears_of_both_of_its_faults(check):
+    result = check("""
+        class PCA(PCA):
+            def fit(self, X, y=None):
+                range(self.n_components)
+                super().fit(X)
+                del self.n_components_
+                return self""")
+    assert {"fraction-not-handled", "missing-attribute"} <= {f.mistake for f in result.findings}
 
 
 def test_helpers_closures_and_methods_that_call_super_are_searched(check):

@@ -51,7 +51,8 @@ def explain_call(
             "failed",
             "Your answer cannot be used in the way that the docstring describes: "
             f"{call.error.text or call.error.type}",
-            f"Compare its names, its parameters and what it returns with the docstring. Python reports this as {call.error.type}.",
+            "Compare its names, its parameters and what it returns with the docstring. "
+            f"Python reports this as {call.error.type}.",
         )
     else:
         message = f"Your code raised {call.error.type}: {call.error.text}".removesuffix(": ")

@@ -29,7 +29,8 @@ def retell(watched: Watched) -> Clue | None:
     if isinstance(error, Endless):
         loops = [n for n in watched.version.lineage(node) if isinstance(n, ast.While | ast.For)]
         loops.sort(key=lambda loop: isinstance(loop, ast.For))
-        return Clue("endless", loops[0]) if loops else None
+        is_step = called_name(node) in watched.program.context.steps
+        return Clue("endless", loops[0] if loops and not is_step else node)
     if not isinstance(error, _SLIPS) and not isinstance(node, ast.Raise):
         return None  # such as a missing library or file, where Python's own words are the best
     kind, at, parts = _Reader(watched, error).read(node)

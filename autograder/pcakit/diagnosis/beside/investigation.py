@@ -72,7 +72,8 @@ class _Investigation:
         """The first example on which a loop goes on and on. A wait cannot be stopped by a count."""
         written = self.program.written
         waits = any(called_name(node) in ("sleep", "wait") for node in written.parents)
-        if not waits and any(isinstance(node, ast.While) for node in written.parents):
+        loops = any(isinstance(node, ast.While) for node in written.parents)
+        if not waits and (loops or self.program.context.steps):
             for case in self.cases:
                 if isinstance(self.trials.run(written, case).error, Endless):
                     return [case]
