@@ -9,7 +9,7 @@ from pcakit.diagnosis.beside.investigation import Brief, investigate
 from pcakit.diagnosis.beside.search import Known
 from pcakit.diagnosis.beside.trials import Case
 from pcakit.diagnosis.evidence import Failure
-from pcakit.diagnosis.examples import RecordedMistake
+from pcakit.diagnosis.examples import Recorded, RecordedMistake
 from pcakit.diagnosis.excerpts import Sources
 from pcakit.diagnosis.merging import merge, read_clues
 from pcakit.diagnosis.named import common, lesson_sizes
@@ -29,19 +29,21 @@ def with_lines(
         return sources[filename] if sources else "".join(linecache.getlines(filename))
 
     clues = read_clues(answer.beside(investigate, brief), Sources(text, work.locate))
-    known = [_in_passing(mistake) for mistake in failure.trials.recorded.mistakes]
-    shown = failure.trials.recorded.probes[brief.wrong[0].number :] if brief.wrong else []
+    recorded = failure.trials.recorded
+    known = [_in_passing(mistake, recorded) for mistake in recorded.mistakes]
+    shown = recorded.probes[brief.wrong[0].number :] if brief.wrong else []
     call = failure.trials.outcomes.get(shown[0]) if shown else failure.call
     findings = merge(result.findings, clues, known, call.error if call else None)
     return replace(result, findings=findings)
 
 
-def _in_passing(mistake: RecordedMistake) -> Finding:
+def _in_passing(mistake: RecordedMistake, recorded: Recorded) -> Finding:
     """A known mistake as a second finding."""
-    if not mistake.message:
-        return common(mistake.id).finding
-    # A convention's advice is about marks, which an answer with another fault does not get.
-    return Finding(mistake.message, "" if mistake.convention else mistake.advice, mistake.id)
+    words = mistake if mistake.message else common(mistake.id)
+    # The words for an edge case say that all else is right, and a convention's speak of marks.
+    is_edge = any(example.reveals == mistake.id for example in recorded.probes)
+    message = f"Once that is mended, this remains. {words.message}" if is_edge else words.message
+    return Finding(message, "" if mistake.convention else words.advice, mistake.id)
 
 
 def brief_on(result: ExerciseResult, failure: Failure) -> Brief | None:

@@ -96,8 +96,11 @@ class ExerciseGrader:
             if brief := brief_on(result, failure := public_failure(run)):
                 if reading.calls:  # a chain may have left one of its steps out
                     earlier = self.order[: self.order.index(name)]
-                    passed = {n for n, other in self.results.items() if other.status == "passed"}
-                    reading = replace(reading, calls=reading.calls | passed.intersection(earlier))
+                    unmarked = set(earlier) - self.results.keys()
+                    passed = {step for step in earlier if self.result(step).status == "passed"}
+                    reading = replace(reading, calls=reading.calls | passed)
+                    if unmarked:  # marking them may have shown the worker hidden data
+                        self._disconnect()
                 answer = self._trials(name, reading, substitutes).answer
                 result = with_lines(result, failure, brief, answer, self.work)
                 if answer.halted or reading.program.whole_file:

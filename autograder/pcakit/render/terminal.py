@@ -141,21 +141,6 @@ def render(
     return "\n\n".join(filter(None, parts))
 
 
-def render_progress(assignment: str, result: SubmissionResult, *, colour: bool) -> str:
-    """How far the assignment has come, and only its first unfinished exercise."""
-    parts, unfinished = [_heading(assignment, result)], _unfinished(result)
-    if result.exercises:
-        bar = "".join("---" if name in unfinished else "###" for name in result.exercises)
-        done = len(result.exercises) - len(unfinished)
-        parts.append(f"[{bar}] {done} of {len(result.exercises)} passed")
-    for name in unfinished[:1]:
-        parts.append(render_exercises({name: result.exercises[name]}, colour=colour))
-        parts.append(f"For a nudge: {_PROGRAM} hint {name}")
-    if result.passed:
-        parts.append("That is the whole assignment. Well done!")
-    return "\n\n".join([*parts, "Save the file to check again. Ctrl-C stops."])
-
-
 def _heading(assignment: str, result: SubmissionResult) -> str:
     lines = [f"{assignment}: {result.file}" if result.file else assignment, *result.notes]
     lines += [f"Not graded: {result.reason}"] if result.reason else []

@@ -14,7 +14,7 @@ from pcakit.diagnosis.beside.trials import Case, Level, Trials
 from pcakit.diagnosis.beside.watching import Watched
 from pcakit.diagnosis.clues import Clue
 from pcakit.diagnosis.edits.ranking import feeding_into
-from pcakit.diagnosis.trees import Version, called_name
+from pcakit.diagnosis.trees import Version, called_name, span
 from pcakit.execution.executor import CallExecutor
 
 # How often a search may call the answer.
@@ -161,7 +161,7 @@ class _Investigation:
             # What is left before the last edit is a single fault, which may be a known one.
             is_last = step is repair and len(repair.path) > 1 and repair is not search.best
             known = search.mistake_in(before) if is_last else None
-            for edit in sorted(step.change.edits, key=lambda edit: edit.node.lineno):
+            for edit in sorted(step.change.edits, key=lambda edit: span(edit.node)):
                 home, filename = before.home(edit.node), self.program.filename(edit.node, before)
                 kind = "rival" if step is search.rival else edit.kind
                 number = known.number if known else None
