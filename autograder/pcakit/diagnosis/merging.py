@@ -18,13 +18,7 @@ MOST_CLUES = 8
 _WORDS = EDITS | TRACES | ERRORS
 _MUTATES = "mutates-input"
 # With these, the student had the right idea, and a mistake that behaves alike would mislead.
-_OUTRANK_NAMES = (
-    "return-in-loop",
-    "indented-too-far",
-    "not-indented",
-    "reset-in-loop",
-    "one-label",
-)
+_OUTRANK_NAMES = ("return-in-loop", "indented-too-far", "not-indented", "reset-in-loop")
 _VAGUE = ("fails", "call-fails", "other-arguments", "signature")
 
 
