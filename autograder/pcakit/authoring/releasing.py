@@ -20,7 +20,14 @@ from pcakit.model.layout import CHECKER, CONFIG_FILE, ENGINE_FOLDER, VERSION_FIL
 from pcakit.model.settings import Assignment, Config
 
 # What the learner's engine needs, and the program that opens a notebook.
-_OWN_REQUIREMENTS = ("jinja2>=3.1", "jupyterlab>=4", "numpy>=2.0", "pytest>=8.4,<10", "tzdata")
+_OWN_REQUIREMENTS = (
+    "jinja2>=3.1",
+    "jupyterlab>=4",
+    "numpy>=2.0",
+    "psutil>=5.9",
+    "pytest>=8.4,<10",
+    "tzdata",
+)
 _HANDOUTS = Path(__file__).parent / "handouts"
 _CHECKER_STARTERS = {
     "pcakit/__init__.py": "checker_package.py",
