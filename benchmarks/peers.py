@@ -54,8 +54,8 @@ TESTS = {
 SETUP = "from numpy import real as as_real\nready = lambda *names: True\nas_array = lambda x, n=0: as_real(x)\n"
 
 
-def run(*command: object, cwd: Path) -> None:
-    subprocess.run(list(map(str, command)), cwd=cwd, check=True, capture_output=True)
+def run(*command: object, cwd: Path, check: bool = True) -> None:
+    subprocess.run(list(map(str, command)), cwd=cwd, check=check, capture_output=True)
 
 
 def make_nbgrader_course(root: Path, solved: nbformat.NotebookNode, *, lesson: bool) -> dict:

@@ -11,6 +11,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import classes
 import nbformat
@@ -22,6 +23,7 @@ from peers import run
 from pcakit.model.course import load_course
 
 AUTOGRADE = ("nbgrader", "autograde", "from_scratch")
+LEAN = "nbgrader on a lean notebook"
 NOTEBOOK_TIMER = """
 import time
 for _ in range(21):
@@ -63,47 +65,45 @@ class Benchmark:
         self.template = peers.make_nbgrader_course(folder / "stock", self.solved, lesson=True)
         self.per_submission: dict[str, float] = {}
 
-    def grade(self, path: Path, mistaken=None, repeat=1) -> float:
+    def grade(self, path: Path, mistaken=None, *flags, repeat=1) -> float:
         """Seconds per submission for the whole command, with no stored results."""
         out = self.folder / "out"
         times = []
         for _ in range(repeat):
             shutil.rmtree(out, ignore_errors=True)
-            times.append(seconds(run, "pcakit", "grade", path, "--out", out, cwd=self.root))
+            times.append(seconds(run, "pcakit", "grade", path, "--out", out, *flags, cwd=self.root))
         results = json.loads((out / "results.json").read_text())["submissions"]
         assert {r["student"] for r in results if r["score"] < r["max_score"]} == (mistaken or set())
         return statistics.median(times) / len(results)
 
     def against_peers(self) -> None:
-        for name, lesson in [("stock", True), ("bare", False)]:
-            root, label = self.folder / name, "" if lesson else ", answers and tests only"
-            template = (
-                self.template
-                if lesson
-                else peers.make_nbgrader_course(root, self.solved, lesson=False)
-            )
-            mistaken = classes.write_class(root / "submitted", template, self.sample)
-            halves = [shutil.copytree(root, self.folder / f"{name}{n}") for n in range(2)]
-            run(*AUTOGRADE, "--student", "s0000", cwd=root)  # warms the caches
-            self._peer(f"nbgrader{label}", seconds(run, *AUTOGRADE, "--force", cwd=root))
+        lean, stock = self.folder / "lean", self.folder / "stock"
+        template = peers.make_nbgrader_course(lean, self.solved, lesson=False)
+        mistaken = classes.write_class(lean / "submitted", template, self.sample)
+        classes.write_class(stock / "submitted", self.template, self.sample)
+        halves = [shutil.copytree(lean, self.folder / f"half{n}") for n in range(2)]
+        run(*AUTOGRADE, "--student", "s0000", cwd=lean)  # warms the caches
+        for name, root in [(LEAN, lean), ("nbgrader on the whole lesson", stock)]:
+            self._peer(name, seconds(run, *AUTOGRADE, "--force", cwd=root) / self.sample)
             assert peers.nbgrader_losers(root) == mistaken
+        self._peer(f"{LEAN}, in two processes", seconds(autograde_halves, halves) / self.sample)
+        assert peers.nbgrader_losers(halves[0]) | peers.nbgrader_losers(halves[1]) == mistaken
 
-            self._peer(f"nbgrader{label}, in two processes", seconds(autograde_halves, halves))
-            assert peers.nbgrader_losers(halves[0]) | peers.nbgrader_losers(halves[1]) == mistaken
-
-            autograder = peers.make_otter_autograder(root / "otter")
-            notebooks = sorted(root.glob("submitted/*/*/*.ipynb"))
-            peers.otter_lost_marks(autograder, notebooks[0])
-            start = time.perf_counter()
-            losers = {
-                path.parts[-3] for path in notebooks if peers.otter_lost_marks(autograder, path)
-            }
-            self._peer(f"otter-grader{label}", time.perf_counter() - start)
-            assert losers == mistaken
+    def against_otter(self) -> None:
+        root = self.folder / "otter"
+        template = peers.make_nbgrader_course(root, self.solved, lesson=False)
+        mistaken = classes.write_class(root / "submitted", template, 3)
+        autograder = peers.make_otter_autograder(root / "autograder")
+        notebooks = sorted(root.glob("submitted/*/*/*.ipynb"))
+        peers.otter_lost_marks(autograder, notebooks[0])
+        start = time.perf_counter()
+        losers = {path.parts[-3] for path in notebooks if peers.otter_lost_marks(autograder, path)}
+        self._peer("otter-grader on a lean notebook", (time.perf_counter() - start) / 3)
+        assert losers == mistaken
 
     def _peer(self, name: str, duration: float) -> None:
-        self.per_submission[name] = duration / self.sample
-        report(f"{name}, per submission", duration / self.sample)
+        self.per_submission[name] = duration
+        report(f"{name}, per submission", duration)
 
     def class_sizes(self) -> None:
         submitted = self.folder / "300"
@@ -111,6 +111,10 @@ class Benchmark:
         self.grade(submitted, mistaken)  # warms the caches
         each = self.grade(submitted, mistaken, repeat=3)
         report("`pcakit grade`, 300 notebooks, per submission", each)
+        results = json.loads((self.folder / "out/results.json").read_text())["submissions"]
+        failed = [e for r in results for e in r["exercises"].values() if e["status"] != "passed"]
+        with_line = sum(any(found["source_line"] for found in e["findings"]) for e in failed)
+        print(f"| … wrong answers with a faulty line | | {with_line} of {len(failed)} |")
         for name, theirs in self.per_submission.items():
             print(f"| … against {name} | | {theirs / each:.0f} times the throughput |")
         again = seconds(
@@ -122,6 +126,14 @@ class Benchmark:
             f"{again / each / 300:.2f} of the first run",
         )
 
+        mistaken = classes.write_class(self.folder / "60", self.template, 60)
+        forked = self.grade(self.folder / "60", mistaken)
+        with mock.patch.dict(os.environ, PCAKIT_WORKERS="spawn"):
+            spawned = self.grade(self.folder / "60", mistaken, "--unconfined")
+        note = f"{spawned / forked:.1f} times the fork server's {forked * 1000:.0f} ms"
+        report("60 notebooks with spawned workers, per submission", spawned, note)
+
+    def large_class(self) -> None:
         mistaken = classes.write_class(self.folder / "3000", self.template, 3000)
         with ThreadPoolExecutor(1) as pool:
             grading, peak = pool.submit(self.grade, self.folder / "3000", mistaken), 0
@@ -129,11 +141,13 @@ class Benchmark:
                 peak = max(peak, resident_bytes())
                 time.sleep(0.2)
         large = grading.result()
-        report(
-            "3,000 notebooks, per submission",
-            large,
-            f"{large / each:.2f} of that at 300; peak {peak / 2**20:.0f} MB",
+        report("3,000 notebooks, per submission", large, f"peak {peak / 2**20:.0f} MB")
+        rows = [f"s{number:04},project,5,Seen." for number in range(3000)]
+        (self.folder / "out/marks.csv").write_text(
+            "\n".join(["student,item,points,comment", *rows])
         )
+        again = ("pcakit", "grade", self.folder / "3000", "--out", self.folder / "out")
+        report("… again with 3,000 marks by hand, in all", seconds(run, *again, cwd=self.root))
 
     def through_nbgrader(self) -> None:
         root = self.folder / "ours"
@@ -152,8 +166,9 @@ class Benchmark:
     def other_classes(self) -> None:
         for label, size, options in [
             ("Everybody wrong in one function", 300, {"wrong_every": 1}),
-            ("Everybody wrong in all seven", 300, {"wrong_every": 1, "mistakes": 7}),
-            ("5 MB notebooks", 300, {"padding": 5_000_000}),
+            ("Everybody wrong in all seven", 100, {"wrong_every": 1, "mistakes": 7}),
+            ("No two results the same to the last bit", 300, {"jitter": True}),
+            ("5 MB notebooks", 100, {"padding": 5_000_000}),
         ]:
             mistaken = classes.write_class(self.folder / "other", self.template, size, **options)
             report(f"{label}, per submission", self.grade(self.folder / "other", mistaken))
@@ -168,22 +183,27 @@ class Benchmark:
     def learner(self) -> None:
         mine = self.root / "mine.py"
         shutil.copy(self.course.solution("from_scratch"), mine)
+        wrong = self.root / "wrong.py"
+        wrong.write_text(
+            f"{mine.read_text()}\ndef project(Z, vectors, k):\n    return Z @ vectors[:k]\n"
+        )
 
         def command(*words):
-            run(*words, cwd=self.root)
-            return seconds(run, *words, cwd=self.root, repeat=21)
+            check = wrong not in words
+            run(*words, cwd=self.root, check=check)
+            return seconds(run, *words, cwd=self.root, check=check, repeat=21)
 
         floor = command(sys.executable, "-c", "import numpy, pytest")
         report('`python -c "import numpy, pytest"`', floor)
         book = nbformat.v4.new_notebook(
             cells=[c for c in self.solved.cells if c.id.startswith(("setup", "answer"))]
         )
-        book.cells[1:1] = [nbformat.v4.new_code_cell("import numpy as np")]
         book.cells.append(nbformat.v4.new_code_cell(NOTEBOOK_TIMER))
         NotebookClient(book, resources={"metadata": {"path": self.root / "assignments"}}).execute()
         first, *later = map(float, "".join(out.text for out in book.cells[-1].outputs).split())
         for what, duration in {
             "`pcakit check`, from cold": command("pcakit", "check", mine),
+            "… of an answer whose faulty line is searched for": command("pcakit", "check", wrong),
             "`--watch`, after a save": self._watch(mine),
             "A notebook's first check": first,
             "A notebook's later checks of one function": statistics.median(later),
@@ -207,11 +227,11 @@ class Benchmark:
         return duration
 
     def author(self) -> None:
-        for words in (["build"], ["verify"], ["release", "../release"]):
-            report(
-                f"`pcakit {words[0]}`, all assignments",
-                seconds(run, "pcakit", *words, cwd=self.root),
-            )
+        for command in ("build", "verify", "release ../release", "upgrade", "new extra"):
+            words = command.split()
+            report(f"`pcakit {words[0]}`", seconds(run, "pcakit", *words, cwd=self.root))
+        mine = shutil.copytree(self.folder / "release", self.folder / "mine")
+        report("`pcakit update`", seconds(run, "pcakit", "update", "../release", cwd=mine))
 
 
 def resident_bytes() -> int:
@@ -228,7 +248,9 @@ def resident_bytes() -> int:
 def main() -> None:
     parts = [
         "against_peers",
+        "against_otter",
         "class_sizes",
+        "large_class",
         "through_nbgrader",
         "other_classes",
         "learner",

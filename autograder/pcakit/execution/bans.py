@@ -6,7 +6,7 @@ import threading
 from collections.abc import Container
 from types import FrameType, FunctionType
 
-_settrace = sys.settrace
+real_settrace = sys.settrace  # in a worker, `sys.settrace` is replaced
 _READS_DATA = ("__getattr__", "__getitem__")  # such as `dataset.feature_names`
 
 
@@ -85,7 +85,7 @@ class BanWatcher:
 
     def arm(self) -> None:
         if self._is_needed():
-            _settrace(self._on_call)
+            real_settrace(self._on_call)
 
     def _is_needed(self) -> bool:
         return bool(self.imports and not self.imports.packages.isdisjoint(self.packages))
@@ -96,7 +96,7 @@ class BanWatcher:
             # Whatever could switch the watch off and then return a result was hiding something.
             if self._is_needed() and exception[0] is None and sys.gettrace() != self._on_call:
                 self.tripped = self.tripped or {"pattern": "unknown"}
-            _settrace(None)
+            real_settrace(None)
         elif self.packages:
             sys.setprofile(self.outer if callable(self.outer) else None)
 

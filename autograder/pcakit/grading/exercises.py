@@ -67,7 +67,8 @@ class ExerciseGrader:
 
     def result(self, name: str) -> ExerciseResult:
         if name not in self.results:
-            with self.graders.suite.noting():
+            # An answer may return infinities, about which NumPy would warn as we compare them.
+            with self.graders.suite.noting(), np.errstate(all="ignore"):
                 result = self.work.verdict(name) or self._mark(name)
             findings = result.findings + (self._library_warnings(name) if result.checks else [])
             code = self.work.source_of(name)[:20_000]

@@ -3,7 +3,7 @@
 import hashlib
 import inspect
 import os
-from contextlib import nullcontext
+from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -123,13 +123,16 @@ class Suite:
         options += ["--import-mode=importlib", "-c", os.devnull]
         # pytest must look no higher than this, as the folders above may not be ours to read.
         top = str(course.root / "autograder")
-        options += ["--rootdir", top, "--confcutdir", top, *map(str, folders)]
+        options += ["--rootdir", top, "--confcutdir", top]
+        # Relative, as pytest takes a "[" anywhere in a path for the start of a test's parameters.
+        options += [str(folder.relative_to(course.root)) for folder in folders]
         # Nobody's personal pytest settings may select or skip a grader.
         personal = {
             n: os.environ.pop(n) for n in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS") if n in os.environ
         }
         try:
-            status = pytest.main(options, plugins=[self.recorder])
+            with chdir(course.root):
+                status = pytest.main(options, plugins=[self.recorder])
         finally:
             os.environ.update(personal)
         if status == pytest.ExitCode.INTERRUPTED and not self.recorder.problems:

@@ -170,12 +170,10 @@ def _exercise(stored: dict[str, Any]) -> ExerciseResult:
     def comparison(parts: dict[str, str] | None) -> Comparison | None:
         return Comparison(**parts) if parts else None
 
-    return replace(
-        ExerciseResult(**{k: value for k, value in stored.items() if k not in _FROM_FINDINGS}),
-        comparison=comparison(stored["comparison"]),
-        checks=[
-            replace(Check(**check), evidence=comparison(check.get("evidence")))
-            for check in stored["checks"]
-        ],
-        findings=_findings(stored),
-    )
+    fields = {name: value for name, value in stored.items() if name not in _FROM_FINDINGS}
+    fields["comparison"], fields["findings"] = comparison(stored["comparison"]), _findings(stored)
+    fields["checks"] = [
+        Check(check["title"], check["hidden"], check["passed"], comparison(check.get("evidence")))
+        for check in stored["checks"]
+    ]
+    return ExerciseResult(**fields)

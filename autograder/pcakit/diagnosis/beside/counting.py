@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pcakit.diagnosis.beside.program import NUMPY
-from pcakit.execution.bans import _settrace  # a worker disarms `sys.settrace`
+from pcakit.execution.bans import real_settrace  # a worker disarms `sys.settrace`
 
 LARGEST = 2000  # entries in one variable of a loop; the examples are far smaller
 
@@ -30,11 +30,11 @@ class LineCounter:
     def counted(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def call(*args: Any, **kwargs: Any) -> Any:
             debugger = sys.gettrace()
-            _settrace(self._enter)
+            real_settrace(self._enter)
             try:
                 return function(*args, **kwargs)
             finally:
-                _settrace(debugger)
+                real_settrace(debugger)
 
         return call
 
