@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -83,24 +84,18 @@ def test_the_sample_class(own_course, page):
     assert "the eigenvectors are its columns" in page.inner_text("body")
 
 
-def test_a_rerun_grades_only_what_changed(own_course):
+def test_a_rerun_grades_only_what_changed_and_keeps_an_edited_file(own_course):
     write_class(own_course / "class", {"ada.py": solution(), "bo.py": solution()})
     assert "2 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+    edit(own_course / "out/grades.csv", "ada", "ada (see me)")
     assert "0 run now" in pcakit(*COMMAND, cwd=own_course).stdout
+    [kept] = (own_course / "out").glob("grades.edited-*.csv")
+    assert "see me" in kept.read_text()
     write_class(own_course / "class", {"bo.py": answers(project="")})
     printed = pcakit(*COMMAND, cwd=own_course).stdout
     assert "1 run now" in printed and "bo: 100 → 90" in printed and "ada: 100" not in printed
     edit(own_course / "autograder/public/data.py", "Random data", "Data")
     assert "2 run now" in pcakit(*COMMAND, cwd=own_course).stdout
-
-
-def test_an_edited_file_is_kept(own_course):
-    write_class(own_course / "class", {"ada.py": solution()})
-    pcakit(*COMMAND, cwd=own_course)
-    edit(own_course / "out/grades.csv", "ada", "ada (see me)")
-    pcakit(*COMMAND, cwd=own_course)
-    [kept] = (own_course / "out").glob("grades.edited-*.csv")
-    assert "see me" in kept.read_text()
 
 
 def test_a_killed_run_resumes_and_any_number_of_workers_agree(own_course):
@@ -148,20 +143,17 @@ def test_no_process_outlives_a_run(own_course, stop):
     wait_for(lambda: not alive(family), seconds=10)
 
 
-@pytest.mark.parametrize("room", [100, 30_000, 90_000])
-def test_no_room_to_write_leaves_the_earlier_results(own_course, room):
-    write_class(own_course / "class", {f"s{n}.py": solution() for n in range(20)})
+def test_no_room_to_write_leaves_the_earlier_results(own_course):
+    write_class(own_course / "class", {f"s{n}/hw.py": solution() for n in range(20)})
     pcakit(*COMMAND, cwd=own_course)
     before = snapshot(own_course / "out")
     edit(own_course / "course_config.py", "points=15", "points=25")
-    finished = pcakit(
-        *COMMAND,
-        cwd=own_course,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
-    assert (finished.returncode, finished.stderr.count("\n")) == (2, 1), finished.stderr
-    assert "cannot write to out" in finished.stderr
-    assert snapshot(own_course / "out") == before
+    for room in (100, 30_000, 90_000):
+        limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (room, room))
+        finished = pcakit(*COMMAND, cwd=own_course, preexec_fn=limit)
+        assert (finished.returncode, finished.stderr.count("\n")) == (2, 1), finished.stderr
+        assert "cannot write to out" in finished.stderr
+        assert snapshot(own_course / "out") == before
     assert "0 run now" in pcakit(*COMMAND, cwd=own_course).stdout
 
 
