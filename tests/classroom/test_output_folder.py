@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from pcakit.classroom import pool
+from pcakit.classroom.staging import Staging
 from pcakit.classroom.store import graders_digest
 from pcakit.cli import main
 from pcakit.config import Deadline
@@ -121,6 +122,7 @@ def test_an_extension_matches_by_any_key_in_the_sheet(rerun):
     [
         (["bo,projekt,5,"], "marks.csv, line 2: the item is 'projekt'"),
         (["", "bo,project,50,"], "line 3: the points are '50', and must be a number from 0 to 10"),
+        (["bo,project,7/20,"], "the points are '7/20', but the item is out of 10"),
         (["bo,project,-1,"], "the points are '-1'"),
         (["bo,project,nan,"], "the points are 'nan'"),
         (["bo,project,7-Oct,"], "the points are '7-Oct'"),
@@ -134,9 +136,88 @@ def test_a_bad_row_is_named_and_holds_back_only_its_own_cell(rerun, rows, said):
     enter(*rows, "cy,total,61,")
     printed = rerun("--sheet", "sheet.csv")
     assert said in printed.partition("Needs a person")[2] and "Not ready" in printed
+    assert "Bo B (2): a row of marks that may be theirs must be put right first" in printed
     assert totals() == {"ada": 100, "bo": base, "cy": 61}
-    cells = [line.split(",")[-1] for line in Path("out/sheet-filled.csv").read_text().splitlines()]
-    assert cells[2:] == ["100.00", "", "61.00"]
+    assert cells() == ["100.00", "", "61.00"]
+
+
+def cells():
+    return [line.split(",")[-1] for line in Path("out/sheet-filled.csv").read_text().splitlines()][
+        2:
+    ]
+
+
+def test_a_row_that_may_be_for_several_students_holds_back_each_of_them(rerun):
+    Path("sheet.csv").write_text(SHEET.replace("Cy C", "Bo B") + "Di D,4,di,\n")
+    enter("Bo B,total,5,")
+    assert "may be bo or cy" in rerun("--sheet", "sheet.csv")
+    assert cells() == ["100.00", "", "", ""]
+    Path("groups.csv").write_text("student,group\nada,Owls\ndi,Owls\n")
+    enter("Di D,total,5,", "bo,total,1,", "cy,total,2,")
+    printed = rerun("--groups", "groups.csv")
+    assert "shares the mark of 'ada'" in printed and "Owls (ada)" in printed
+    assert cells() == ["", "1.00", "2.00", ""]
+
+
+def test_points_given_before_an_items_worth_changed_are_listed_until_confirmed(rerun):
+    enter("bo,project,5,", "cy,total,80,", "ada,pca,9,")
+    assert "marked out of" not in rerun()
+    edit(Path("course_config.py"), '"project": Exercise(points=10)', '"project": Exercise(20)')
+    for _ in range(2):
+        project, total = [line for line in rerun().splitlines() if "marked out of" in line]
+        assert "out of 10, and is now out of 20" in project and project.endswith("line 2.")
+        assert "POINTS/110" in total and totals() == {"ada": 109, "bo": 95, "cy": 80}
+    enter("bo,project,5/20,", "cy,total,88,", "ada,pca,9,")
+    assert "marked out of" not in rerun()
+
+
+def test_times_in_a_translated_worksheet_are_not_silently_left_out(rerun):
+    header = "Identifiant,Nom complet,Courriel,Note,Note maximale,Dernière modification"
+    rows = [
+        f"Participant{n},{who},{who}@x.fr,,100,2 mars 2027 12:00" for n, who in enumerate(totals())
+    ]
+    write_class(Path(), {"notes.csv": "\n".join([header, *rows])})
+    printed = rerun("--sheet", "notes.csv", "--column", "Note")
+    assert "Set Moodle to English" in printed and "Without late penalties" in printed
+    printed = rerun("--times", "times.csv")
+    assert "Ready to upload" in printed and "English" not in printed
+
+
+def test_people_go_by_the_sheets_names(rerun):
+    enter("bo,total,5,")
+    assert "Bo B (bo): " in rerun("--sheet", "sheet.csv").partition("Marks that moved")[2]
+    assert "\nbo,Bo B," in Path("out/grades.csv").read_text()
+
+
+def test_a_rerun_renders_only_the_pages_that_would_differ(rerun, monkeypatch):
+    rendered = []
+    add = Staging.add
+
+    def noting(staging, name, content):
+        rendered.extend([name] * name.endswith(".html"))
+        add(staging, name, content)
+
+    monkeypatch.setattr(Staging, "add", noting)
+    rerun()
+    assert rendered == []
+    enter("bo,project,,See me.")
+    Path("out/feedback/cy.html").write_text("edited")
+    rerun()
+    assert rendered == [
+        "feedback/bo.html",
+        "staff/students/bo.html",
+        "feedback/cy.html",
+        "class.html",
+    ]
+    for args in (["--times", "times.csv"], ["--sheet", "sheet.csv"]):
+        rerun(*args)
+        kept = snapshot()
+        with monkeypatch.context() as patch:
+            patch.setattr("pcakit.classroom.publishing.pages_digest", lambda: "another version")
+            rendered.clear()
+            rerun()
+        assert len(rendered) == 7 and snapshot() == kept
+        rerun()
 
 
 def test_rows_for_nobody_and_files_that_cannot_be_read(rerun):
@@ -191,14 +272,16 @@ def test_another_secret_is_refused_with_the_way_out(here, rerun):
     secret.unlink()
     assert "Copy .pcakit/secret" in rerun(status=2) and not secret.exists()
     secret.write_text("another")
-    assert "delete out/.pcakit/data-fingerprint" in rerun(status=2)
+    in_course = here / "autograder/hidden/.data-fingerprint"
+    assert f"delete out/.pcakit/data-fingerprint and {in_course}" in rerun(status=2)
+    assert f"delete {in_course}" in rerun("--out", "new", status=2) and not Path("new").exists()
     assert snapshot() == before
     secret.write_text(kept)
     assert "0 run now" in rerun()
     secret.write_text("another")
     Path("out/.pcakit/data-fingerprint").unlink()
-    printed = pcakit("grade", "class", "--out", "out", cwd=here).stdout
-    assert "3 run now" in printed and "is not the secret that this course first" in printed
+    in_course.unlink()
+    assert "3 run now" in pcakit("grade", "class", "--out", "out", cwd=here).stdout
 
 
 def test_git_takes_no_marks_and_a_clone_knows_that_it_lacks_the_secret(here, rerun):

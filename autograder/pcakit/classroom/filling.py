@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from pcakit.classroom.intake import Intake
@@ -64,8 +64,12 @@ class GradeColumn:
         autograded: float,
         written: float,
         earlier: History,
+        unsettled: Collection[str] = (),
     ) -> Filled:
-        """`autograded` and `written` are the points that the assignment offers."""
+        """`autograded` and `written` are the points that the assignment offers.
+
+        The `unsettled` students have a mark by hand that cannot count, so their cells wait.
+        """
         history = {title: dict(people) for title, people in earlier.items()}
         filled = Filled(f"{self.table.path.stem}-filled{self.table.suffix}", history)
         changes: dict[tuple[int, int], str | float] = {}
@@ -89,14 +93,17 @@ class GradeColumn:
         students = {person: h.student for h in intake.handins for person in h.members}
         for person, maximum in self.maxima.items():
             cell = person.cells[self.index].strip()
-            score = scores.get(students[person]) if person in students else None
+            student = students.get(person, "")
+            score = None if student in unsettled else scores.get(student)
             mark = _scaled(score, number_in(maximum) or 0, autograded, written) if score else None
             if person in self.locked:
                 why = "Moodle has locked the grade"
             elif folded(cell) in _SITES_OWN:
                 why = _SITES_OWN[folded(cell)]
             elif mark is None:
-                why = "not graded" if person in students else "no submission was matched"
+                why = "not graded" if student else "no submission was matched"
+                if student and student in unsettled:
+                    why = "a row of marks that may be theirs must be put right first"
                 why += f"; {cell} is from an earlier run" * is_ours(person, self.index)
             elif not write(person, self.index, mark):
                 why = f"it holds {cell}, which pcakit did not write; our mark is {mark:g}"

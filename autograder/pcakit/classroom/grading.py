@@ -48,10 +48,10 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
                 sorted(contents.values()), sorted(unread.values()), files={}
             )
             graded.answers.read(student, key, files, unread)
-            stored = None if key in sharers else store.find(key, student)
-            if stored and still_has(tuple(stored.graders_read.items())):
-                if stored.student != student:
-                    store.put(key, replace(stored, student=student))
+            found = None if key in sharers else store.find(key, student)
+            if found and still_has(tuple(found[1].items())):
+                if found[0] != student:
+                    store.put(key, replace(store.get(found[0]), student=student))
                     graded.regraded += 1
                 advance()
                 continue

@@ -24,6 +24,7 @@ class HandMark:
     points: float | None  # None for a comment alone
     comment: str
     version: str = ""  # of the work that it is for, if the row says
+    states_maximum: bool = False  # as "7/10" does
 
 
 @dataclass
@@ -37,6 +38,10 @@ class HandMarks:
 
 class _BadRow(Exception):
     """Its message says why the row cannot count."""
+
+    def __init__(self, message: str, *meant: str) -> None:
+        super().__init__(message)
+        self.meant = meant  # the students whom it may be for, where that is what is wrong
 
 
 def marks_files(out: Path) -> list[Path]:
@@ -60,12 +65,14 @@ def read_hand_marks(files: Iterable[Path], intake: Intake, settings: Assignment)
                 marks.listed.add((who, item))
                 if not is_empty:
                     points = _points(cells, most[item])
-                    mark = HandMark(where, points, cells["comment"], cells["version"])
+                    mark = HandMark(
+                        where, points, cells["comment"], cells["version"], "/" in cells["points"]
+                    )
                     entered[who, item].append(mark)
             except _BadRow as problem:
                 if not is_empty:
                     marks.problems.append(f"{where}: {problem}.")
-                    marks.unsettled.add(who)
+                    marks.unsettled.update(problem.meant or [who])
     for (who, item), rows in entered.items():
         scored = [row for row in rows if row.points is not None]
         if len({row.points for row in scored}) > 1:
@@ -75,6 +82,29 @@ def read_hand_marks(files: Iterable[Path], intake: Intake, settings: Assignment)
         else:
             marks.rows.setdefault(who, {})[item] = joined([*scored, *rows])
     return marks
+
+
+def with_another_maximum(
+    marks: HandMarks, settings: Assignment, given: dict[str, dict[str, list[float]]]
+) -> list[str]:
+    """Names the points that were given before their item's worth changed. Updates `given`."""
+    most = maximums(settings)
+    places = defaultdict(list)
+    for who, rows in marks.rows.items():
+        for item, row in rows.items():
+            if not row.points:
+                continue
+            points, then = given.setdefault(who, {}).get(item, (None, most[item]))
+            if points == row.points and then != most[item] and not row.states_maximum:
+                places[item, then].append(row.where)
+            else:
+                given[who][item] = [row.points, most[item]]
+    return [
+        f"`{item}` was marked out of {then:g}, and is now out of {most[item]:g}. The points count "
+        f"as they stand. Change them, or confirm them as POINTS/{most[item]:g}, in "
+        f"{'; '.join(where)}."
+        for (item, then), where in places.items()
+    ]
 
 
 def joined(rows: list[HandMark]) -> HandMark:
@@ -108,13 +138,15 @@ def _whose(key: str, intake: Intake) -> str:
     handin = intake.find(key) or intake.find(key.removeprefix("'"))
     if handin is None:
         if several := intake.find_all(key):
-            ids = " or ".join(handin.student for handin in several)
-            raise _BadRow(f"{key!r} may be {ids}; give the id")
+            ids = [handin.student for handin in several]
+            choices = ids if len(ids) > 1 else [*ids, "a namesake"]
+            raise _BadRow(f"{key!r} may be {' or '.join(choices)}; give the id", *ids)
         raise _BadRow(f"no submission is from {key!r}")
     if handin.is_team and folded(key).lstrip("0") != folded(handin.student).lstrip("0"):
         raise _BadRow(
             f"{key!r} shares the mark of {handin.student!r}. Put that to mark the whole team, or "
-            "type one member's mark into the grade sheet"
+            "type one member's mark into the grade sheet",
+            handin.student,
         )
     return handin.student
 
@@ -140,7 +172,9 @@ def _points(cells: dict[str, str], most: float) -> float | None:
             f"its comment starts with a number, as if the points were {text},…; use a dot"
         )
     found = _POINTS.fullmatch(text)
-    if not found or _number(found[1]) > most or (found[2] and _number(found[2]) != most):
+    if found and found[2] and _number(found[2]) != most:
+        raise _BadRow(f"the points are {text!r}, but the item is out of {most:g}")
+    if not found or _number(found[1]) > most:
         raise _BadRow(f"the points are {text!r}, and must be a number from 0 to {most:g}")
     return _number(found[1])
 

@@ -47,6 +47,7 @@ class Inputs:
     recalled: list[str]  # the options that come from an earlier run
     column: GradeColumn | None
     notices: list[str]
+    has_unread_times: bool  # the sheet is Moodle's, but has no column of times in English
 
     def is_given(self, path: Path) -> bool:
         return any(path.samefile(file) for file in self.files.values())
@@ -91,7 +92,8 @@ def open_inputs(course: Course, request: Request) -> Iterator[Inputs]:
         has_deadline = course.assignment(intake.assignment).deadline is not None
         notices = _give_times(intake, sheet if has_deadline else None, files.get("times"), memory)
         recalled = [name for name in memory.options if name not in request.options]
-        yield Inputs(intake, out, memory, earlier, files, recalled, column, notices)
+        unread = bool(sheet and sheet.roster.site == "Moodle" and sheet.time_column is None)
+        yield Inputs(intake, out, memory, earlier, files, recalled, column, notices, unread)
 
 
 def _read(

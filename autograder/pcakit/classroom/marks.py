@@ -18,7 +18,7 @@ from pcakit.model.settings import Assignment
 @dataclass(frozen=True)
 class Mark:
     result: SubmissionResult  # as it was graded, before any person's marks
-    name: str  # as the download gives it
+    name: str  # as the sheet gives it, or else the download
     label: str  # how people are shown whose it is
     page: str  # the name of its feedback page, and of its page for staff
     tally: Tally
@@ -102,10 +102,11 @@ class Marker:
             if row.points is not None and (now := versions[item])
         }
         points = {item: row.points for item, row in by_hand.items() if row.points is not None}
+        called = _name(handin)
         return Mark(
             result,
-            handin.name,
-            _label(handin),
+            called,
+            handin.student if called in ("", handin.student) else f"{called} ({handin.student})",
             page,
             tally(result, self.settings, share, points),
             submitted,
@@ -126,11 +127,12 @@ class Marker:
         return {item: f"v{work[:6]}-{part[:6]}" for item, part in parts.items()}
 
 
-def _label(handin: Handin) -> str:
+def _name(handin: Handin) -> str:
     """The sheet spells a name better than a download, which may run its words together."""
-    alone = len(handin.members) == 1 and not handin.is_team
-    name = handin.members[0].name if alone else handin.name
-    return handin.student if name in ("", handin.student) else f"{name} ({handin.student})"
+    if not handin.members:
+        return handin.name
+    first = handin.members[0]
+    return (first.group or handin.name) if handin.is_team else first.name
 
 
 def _changed(then: str, now: str) -> bool:

@@ -27,6 +27,8 @@ class Memory:
     cells: dict[str, Any] = field(default_factory=dict)  # what we have written into the sheet
     students: dict[str, Seen] = field(default_factory=dict)
     groups: list[str] = field(default_factory=list)  # every id that class.html has shown
+    # By a student's or group's id and then by item: a person's points, and what they were out of.
+    given: dict[str, dict[str, list[float]]] = field(default_factory=dict)
     times: dict[str, str] = field(default_factory=dict)  # from before options were remembered
 
     def to_bytes(self) -> bytes:

@@ -11,17 +11,22 @@ from pcakit.classroom.attention import Attention, by_reason
 from pcakit.classroom.filling import Score
 from pcakit.classroom.grading import Graded
 from pcakit.classroom.handin import Handin
-from pcakit.classroom.handmarks import GROUP_PREFIX, HandMarks, marks_files, read_hand_marks
+from pcakit.classroom.handmarks import (
+    GROUP_PREFIX,
+    HandMarks,
+    marks_files,
+    read_hand_marks,
+    with_another_maximum,
+)
 from pcakit.classroom.inputs import Inputs, copy_of
 from pcakit.classroom.marks import Mark, Marker, without_pictures
 from pcakit.classroom.memory import MEMORY
 from pcakit.classroom.pool import Job
 from pcakit.classroom.returning import ZIP, add_feedback_zip
-from pcakit.classroom.staging import Staging, digest_of
-from pcakit.classroom.store import Store
+from pcakit.classroom.staging import Staging, digest_of, key_of
+from pcakit.classroom.store import Store, digest, pages_digest
 from pcakit.model.results import SubmissionResult
 from pcakit.model.scoring import TOTAL, WRITTEN, award
-from pcakit.model.secret import doubts_about
 from pcakit.reading.choosing import is_clutter
 from pcakit.render.feedback import Feedback
 from pcakit.render.html import render_feedback
@@ -37,6 +42,7 @@ class Published:
     moved: dict[str, float | None]  # the students whose total has changed, with the earlier one
     uploads: list[Path]
     is_ready: bool  # no row of a person's is waiting to be put right
+    lacks_penalties: bool  # some work is or may be late, by nobody knows how much
 
 
 def entered_marks(job: Job, inputs: Inputs, store: Store) -> HandMarks:
@@ -63,6 +69,9 @@ class Publisher:
         self.todo = Attention([*inputs.intake.notices, *inputs.notices])
         self.handins = {handin.student: handin for handin in self.intake.handins}
         self.openings: dict[str, str] = {}
+        self.with_figures: set[str] = set()
+        self.rules = digest(pages_digest(), job.assignment, self.settings, files={})
+        self.page_keys: list[str] = []
 
     def publish(self, understood: list[str]) -> Published:
         staging, assignment = self.staging, self.job.assignment
@@ -76,7 +85,9 @@ class Publisher:
         moved = {s: was for s, was in earlier.items() if s not in totals or totals[s] != was}
         self._check_groups(marks)
         self.todo.notices[:0] = self.hand.problems
-        self._note_settings(marks)
+        outgrown = with_another_maximum(self.hand, self.settings, self.memory.given)
+        self.todo.notices += outgrown
+        lacks_penalties = self._note_times(marks)
         self._written_answers(marks)
         uploads = self._fill_sheet(marks, outdated=bool(moved)) + self._return_feedback(marks)
         staging.add("grades.csv", outputs.grades_csv(marks, list(self.settings.exercises)))
@@ -90,10 +101,15 @@ class Publisher:
         self.todo.students = by_reason(marks) | self.todo.students
         self._note_kept(staging.kept)
         noted = len(staging.kept)
-        page = report.render_class(assignment, self.settings, understood, marks, self.todo)
-        staging.add("class.html", page.encode())
+        todo = self.todo
+        flagged = {reason: [m.student for m in who] for reason, who in todo.students.items()}
+        staging.add_page(
+            "class.html",
+            digest(self.page_keys, understood, vars(todo) | {"students": flagged}, files={}),
+            lambda: report.render_class(assignment, self.settings, understood, marks, todo),
+        )
         self._note_kept(staging.kept[noted:])
-        return Published(marks, self.todo, moved, uploads, not self.hand.problems)
+        return Published(marks, todo, moved, uploads, not self.hand.problems, lacks_penalties)
 
     def _result(self, student: str) -> SubmissionResult:
         stored = self.staging.store.get(student)
@@ -106,9 +122,16 @@ class Publisher:
         self.openings[student] = answer.opening
         mark = self.marker.mark(handin, self._result(student), page, work, answer.digest)
         feedback = self._feedback(mark)
-        self.staging.add(mark.feedback, render_feedback(feedback).encode())
-        staff_page = report.render_student(mark, feedback, answer, before, after)
-        self.staging.add(mark.staff_page, staff_page.encode())
+        key = key_of(self.rules, mark, answer, before, after)
+        self.page_keys.append(key)
+        self.staging.add_page(mark.feedback, key, lambda: render_feedback(feedback))
+        self.staging.add_page(
+            mark.staff_page,
+            key,
+            lambda: report.render_student(mark, feedback, answer, before, after),
+        )
+        if any(exercise.figure for exercise in mark.result.exercises.values()):
+            self.with_figures.add(student)
         return without_pictures(mark)
 
     def _feedback(self, mark: Mark) -> Feedback:
@@ -141,22 +164,30 @@ class Publisher:
                     self.hand.problems.append(f"{where}: class.html has no {who}.")
         self.memory.groups = sorted(now.union(self.memory.groups))
 
-    def _note_settings(self, marks: list[Mark]) -> None:
-        notices = self.todo.notices
-        notices += doubts_about(self.job.course, self.job.secret)
+    def _note_times(self, marks: list[Mark]) -> bool:
+        """Returns whether a late penalty may be missing."""
+        notices, untimed = self.todo.notices, []
         if self.settings.deadline:
             untimed = [m for m in marks if not m.submitted and not m.is_marked(TOTAL)]
             if untimed:
-                who = ", ".join(m.label for m in untimed) if len(untimed) <= _LISTED else ""
-                notices.append(
-                    f"{len(untimed)} submissions have no hand-in time, so no late penalty; "
-                    f"see --times. {who}".strip()
-                )
+                notices.append(self._about_untimed(untimed))
             if same_time := [mark for mark in marks if self._has_old_time(mark)]:
                 reason = "The work has changed, but its hand-in time has not. Is it still right?"
                 self.todo.students[reason] = same_time
         if stray := self.marker.stray_extensions:
             notices.append(f"These extensions fit no single submission: {', '.join(stray)}.")
+        return any(mark.late_unknown or self.inputs.has_unread_times for mark in untimed)
+
+    def _about_untimed(self, marks: list[Mark]) -> str:
+        count = "1 submission has" if len(marks) == 1 else f"{len(marks)} submissions have"
+        who = f": {'; '.join(mark.label for mark in marks)}" * (len(marks) <= _LISTED)
+        way_out = "Give the times with --times."
+        if self.inputs.has_unread_times:
+            way_out = (
+                "Times are read only from a worksheet's column 'Last modified (submission)'. Set "
+                "Moodle to English and download it again, or give them with --times."
+            )
+        return f"{count} no hand-in time, so no late penalty{who}. {way_out}"
 
     def _has_old_time(self, mark: Mark) -> bool:
         before = self.memory.students.get(mark.student)
@@ -192,9 +223,14 @@ class Publisher:
             if _WORKSHEET.fullmatch(path.name):
                 staging.move(path)
         if waiting:
+            count = (
+                "1 written answer is"
+                if len(waiting) == 1
+                else f"{len(waiting)} written answers are"
+            )
             self.todo.notices.append(
-                f"{len(waiting)} written answers are not marked, so their {points:g} points are in "
-                f"no total. Read them in staff/written.html, and fill in {where}."
+                f"{count} not marked, so those {points:g} points are in no total. Read "
+                f"staff/written.html, and fill in {where}."
             )
 
     def _fill_sheet(self, marks: list[Mark], *, outdated: bool) -> list[Path]:
@@ -206,6 +242,7 @@ class Publisher:
                 autograded=settings.points,
                 written=settings.written_points,
                 earlier=self.memory.cells,
+                unsettled={mark.student for mark in marks if mark.unsettled},
             )
             self.staging.add(filled.name, filled.data)
             self.memory.cells = filled.history
@@ -213,28 +250,32 @@ class Publisher:
             self.todo.notices += filled.notices
             if filled.count:
                 names.append(self.out / filled.name)
+                if filled.name.endswith(".xlsx"):
+                    self.todo.notices.append(f"Save {filled.name} as CSV for the site to take it.")
             else:
                 self.todo.notices.append(f"No cell of {filled.name} could be filled.")
         for path in self.staging.left_over("*-filled.*") if column or outdated else ():
             if path.stem.endswith("-filled") and not self.inputs.is_given(path):
                 aside = path.with_stem(f"{path.stem}.outdated")
                 self.staging.move(path, aside)
+                advice = "" if column else " To bring it up to date, pass --sheet."
                 self.todo.notices.append(
-                    f"This run did not fill {path.name}, so it is now {aside.name}. To bring it up "
-                    "to date, pass --sheet."
+                    f"This run did not fill {path.name}, so it is now {aside.name}.{advice}"
                 )
         return names
 
     def _score(self, mark: Mark) -> Score | None:
         tally = mark.tally
-        if tally.total is None or mark.unsettled:
+        if tally.total is None:
             return None
         total = tally.total if mark.is_marked(TOTAL) else None
         return Score(tally.score or 0, tally.written, total, self._feedback(mark).in_short())
 
     def _return_feedback(self, marks: list[Mark]) -> list[Path]:
         def with_figures(mark: Mark) -> Feedback:
-            return self._feedback(replace(mark, result=self._result(mark.student)))
+            if mark.student in self.with_figures:
+                mark = replace(mark, result=self._result(mark.student))
+            return self._feedback(mark)
 
         if missed := add_feedback_zip(self.staging, self.intake, marks, with_figures):
             reason = f"{ZIP} cannot reach them, so send their page in feedback/ yourself."

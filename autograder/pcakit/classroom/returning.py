@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable
+from functools import partial
 from pathlib import PurePosixPath
 
 from pcakit.classroom.handin import Handin
@@ -15,7 +16,7 @@ from pcakit.render.feedback import Feedback
 ZIP = "feedback.zip"
 
 
-def _zipped(feedback: Feedback, page: bytes) -> bytes:
+def _zipped(page: bytes) -> bytes:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         archive.writestr(zipfile.ZipInfo("feedback.html"), page)
@@ -23,12 +24,13 @@ def _zipped(feedback: Feedback, page: bytes) -> bytes:
 
 
 # Canvas shows a returned file under the name of the student's own, so it must be of that kind.
-_BY_SUFFIX: dict[str, Callable[[Feedback, bytes], bytes]] = {
-    ".html": lambda feedback, page: page,
-    ".ipynb": lambda feedback, page: feedback.as_notebook().encode(),
-    ".py": lambda feedback, page: feedback.as_script().encode(),
-    ".txt": lambda feedback, page: feedback.as_text().encode(),
-    ".zip": _zipped,
+# Each makes only what it needs: the feedback, or the page.
+_BY_SUFFIX: dict[str, Callable[[Callable[[], Feedback], Callable[[], bytes]], bytes]] = {
+    ".html": lambda feedback, page: page(),
+    ".ipynb": lambda feedback, page: feedback().as_notebook().encode(),
+    ".py": lambda feedback, page: feedback().as_script().encode(),
+    ".txt": lambda feedback, page: feedback().as_text().encode(),
+    ".zip": lambda feedback, page: _zipped(page()),
 }
 
 
@@ -47,7 +49,8 @@ def add_feedback_zip(
         with zipfile.ZipFile(draft, "w") as archive:
             for mark, own in zip(marks, names, strict=True):
                 for name in own:
-                    content = _BY_SUFFIX[_suffix(name)](feedback(mark), staging.read(mark.feedback))
+                    page = partial(staging.read, mark.feedback)
+                    content = _BY_SUFFIX[_suffix(name)](partial(feedback, mark), page)
                     archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
         staging.add_draft(ZIP, draft)
         staging.store.cache(ZIP, key, staging.digests[ZIP])

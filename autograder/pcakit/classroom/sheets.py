@@ -40,9 +40,13 @@ class Sheet:
                 )
         return column
 
+    @property
+    def time_column(self) -> int | None:
+        return self.table.column("Last modified (submission)")
+
     def times(self, intake: Intake) -> dict[str, datetime]:
         """When Moodle received each hand-in. A team's members all show the team's time."""
-        column = self.table.column("Last modified (submission)")
+        column = self.time_column
         return {
             handin.student: moment
             for handin in intake.handins

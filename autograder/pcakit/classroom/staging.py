@@ -2,12 +2,20 @@
 
 import contextlib
 import hashlib
+import pickle
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from pcakit.classroom.store import Store
 from pcakit.model.errors import UsageError
+
+_PAGES = "pages"
+
+
+def key_of(*values: object) -> str:
+    """Differs whenever the values do. It is far quicker than `repr`, and is never unpickled."""
+    return hashlib.sha256(pickle.dumps(values)).hexdigest()
 
 
 def digest_of(path: Path) -> str | None:
@@ -27,6 +35,10 @@ class Staging:
         self._drafts: dict[str, Path] = {}
         self._moves: list[tuple[Path, Path]] = []
         self._count = 0
+        self._folders: set[Path] = set()  # known to exist
+        # For each page, the key of what it was made from, and its digest.
+        self._earlier_pages: dict[str, list[str]] = store.cached(_PAGES, "") or {}
+        self._pages: dict[str, list[str]] = {}
 
     def new_draft(self) -> Path:
         self._count += 1
@@ -34,16 +46,25 @@ class Staging:
 
     def add(self, name: str, content: bytes) -> None:
         self.digests[name] = hashlib.sha256(content).hexdigest()
-        if digest_of(self.out / name) != self.digests[name]:
+        if (old := digest_of(self.out / name)) != self.digests[name]:
             draft = self.new_draft()
             draft.write_bytes(content)
-            self._put(name, draft)
+            self._put(name, draft, old)
+
+    def add_page(self, name: str, key: str, render: Callable[[], str]) -> None:
+        """Renders a page, unless the one in place was made from the same `key` and is unedited."""
+        made_from, content = self._earlier_pages.get(name, ("", ""))
+        if made_from == key and digest_of(self.out / name) == content:
+            self.digests[name] = content
+        else:
+            self.add(name, render().encode())
+        self._pages[name] = [key, self.digests[name]]
 
     def add_draft(self, name: str, draft: Path) -> None:
         """Adds a file too large to hold in memory, which has been written to a `new_draft`."""
         self.digests[name] = digest_of(draft) or ""
-        if digest_of(self.out / name) != self.digests[name]:
-            self._put(name, draft)
+        if (old := digest_of(self.out / name)) != self.digests[name]:
+            self._put(name, draft, old)
 
     def read(self, name: str) -> bytes:
         """A file that this run has added."""
@@ -62,21 +83,25 @@ class Staging:
         """Renames a file along with the rest, or with no `to` removes it."""
         self._moves.append((path, to or self.new_draft()))
 
-    def _put(self, name: str, draft: Path) -> None:
+    def _put(self, name: str, draft: Path, old: str | None) -> None:
+        """`old` is the digest of the file that it replaces."""
         target = self.out / name
-        if old := digest_of(target):
+        if old:
             if self.store.wrote(old) or name.startswith(".pcakit/"):
                 self.move(target)
             else:
                 self.kept.append(target.with_stem(f"{target.stem}.edited-{old[:8]}"))
                 self.move(target, self.kept[-1])
-        else:
+        elif target.parent not in self._folders:
             target.parent.mkdir(parents=True, exist_ok=True)
-        self.store.note_written(self.digests[name])
+            self._folders.add(target.parent)
         self._drafts[name] = draft
         self.move(draft, target)
 
     def publish(self) -> None:
+        self.store.note_written(self.digests[name] for name in self._drafts)
+        if self._pages != self._earlier_pages:
+            self.store.cache(_PAGES, "", self._pages)
         done: list[tuple[Path, Path]] = []
         try:
             for source, target in self._moves:

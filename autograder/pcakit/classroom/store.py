@@ -7,7 +7,7 @@ import json
 import sqlite3
 import sys
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,11 @@ def engine_digest() -> str:
     """Changes with anything installed that could change a result."""
     versions = [sys.version_info[:2], *map(importlib.metadata.version, _LIBRARIES)]
     return digest(versions, files=_read(ENGINE, *_MARKING_CODE))
+
+
+def pages_digest() -> str:
+    """Changes with the code and the templates that make pages."""
+    return digest(files=_read(ENGINE, "classroom", "model", "render"))
 
 
 def graders_digest(course: Course, assignment: str, secret: str, *, confined: bool) -> str:
@@ -91,12 +96,12 @@ class Store:
             COMMIT;
         """)
 
-    def find(self, key: str, student: str) -> SubmissionResult | None:
-        """An undamaged result for the work with this key: this student's own, or else anyone's."""
+    def find(self, key: str, student: str) -> tuple[str, dict[str, str]] | None:
+        """Whose undamaged result there is for this key, their own first, and its `graders_read`."""
         rows = "SELECT CAST(result AS BLOB) FROM results WHERE key = ?"
         found = self._value(f"{rows} AND student = ?", key, student)
         found = found or self._value(f"{rows} AND student != ?", key, student)
-        return from_json(found) if found else None
+        return (found["student"], found.get("graders_read", {})) if found else None
 
     def put(self, key: str, result: SubmissionResult) -> None:
         # A fault of ours is kept for this run's report, under no key, so the next run tries again.
@@ -124,8 +129,10 @@ class Store:
         row = self.database.execute(f"{query} LIMIT 1", parameters).fetchone()
         return _unpacked(row[0]) if row else None
 
-    def note_written(self, file_digest: str) -> None:
-        self.database.execute("INSERT OR IGNORE INTO written VALUES (?)", (file_digest,))
+    def note_written(self, file_digests: Iterable[str]) -> None:
+        with self.database:
+            self.database.execute("BEGIN")
+            self.database.executemany("INSERT OR IGNORE INTO written VALUES (?)", zip(file_digests))
 
     def wrote(self, file_digest: str) -> bool:
         """Whether a run of ours wrote a file with this digest, and so nobody has edited it."""

@@ -46,8 +46,9 @@ def render_summary(assignment: str, published: Published, regraded: int, out: Pa
     listed = marks if len(marks) <= _LISTED else []
     width = min(max((len(one_line(mark.label)) for mark in listed), default=0), 32)
     lines = ["", *(f"  {_row(mark, width)}".rstrip() for mark in listed)] if listed else []
+    labels = {mark.student: mark.label for mark in marks}
     moved = [
-        f"{student}: {_score(before)} → "
+        f"{labels.get(student, student)}: {_score(before)} → "
         + (_score(totals[student]) if student in totals else "not in this run")
         for student, before in published.moved.items()
     ]
@@ -62,8 +63,12 @@ def render_summary(assignment: str, published: Published, regraded: int, out: Pa
         f"Start with {out / 'class.html'}; grades.csv, marks.csv and feedback/ are beside it.",
     ]
     if published.uploads:
-        unmarked = any(mark.tally.awaits_written for mark in marks)
-        state = "Without the unmarked written answers" if unmarked else "Ready to upload"
+        lacking = {
+            "the unmarked written answers": any(mark.tally.awaits_written for mark in marks),
+            "late penalties for work with no time": published.lacks_penalties,
+        }
+        missing = " or ".join(part for part, lacks in lacking.items() if lacks)
+        state = f"Without {missing}" if missing else "Ready to upload"
         state = state if published.is_ready else "Not ready until the rows below are put right"
         lines.append(f"{state}: {' and '.join(map(str, published.uploads))}")
     return "\n".join([*lines, "", *_needs_a_person(published.todo)])
@@ -74,7 +79,7 @@ def _needs_a_person(todo: Attention) -> list[str]:
         return ["Nothing needs a person."]
     lines = ["Needs a person:", *(f"  {one_line(notice)}" for notice in todo.notices)]
     for reason, marks in todo.students.items():
-        who = ", ".join(mark.label for mark in marks)
+        who = "; ".join(mark.label for mark in marks)
         lines.append(f"  {one_line(who)}: {shorten(one_line(reason), 300)}")
     for title, items in [
         ("Left as they were in the sheet", todo.left_in_sheet),

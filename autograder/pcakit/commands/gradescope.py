@@ -12,7 +12,6 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     from pcakit.adapters.gradescope.packing import write_zip
     from pcakit.model.course import find_course
-    from pcakit.model.secret import course_secret, doubts_about
 
     course = find_course(args.course)
     write_zip(course, args.assignment, args.zip)
@@ -23,6 +22,4 @@ def run(args: Namespace) -> int:
     )
     if settings.written_points:
         print(f"Enable manual grading for the {settings.written_points:g} written points.")
-    for doubt in doubts_about(course, course_secret(course)):
-        print(doubt)
     return 0

@@ -35,8 +35,8 @@ def course_secret(course: Course, results: Path | None = None) -> str:
     secret = path.read_text().strip()
     if not secret:
         raise UsageError(f"{path} is empty; restore it, or delete it to start with new data")
-    if records := [record for record in of_results if _disagrees(record, secret)]:
-        raise _refusal(f"the marks in {results} come from another secret than {path}", records)
+    if records := [record for record in of_results + of_course if _disagrees(record, secret)]:
+        raise _refusal(f"work has been graded with another secret than {path}", records)
     for record in of_results + of_course:
         if not record.exists():
             with contextlib.suppress(OSError):  # a course may be read-only
@@ -45,17 +45,6 @@ def course_secret(course: Course, results: Path | None = None) -> str:
                 draft.write_text(_fingerprint(secret) + "\n")
                 draft.replace(record)
     return secret
-
-
-def doubts_about(course: Course, secret: str) -> list[str]:
-    """Says so if someone has put another secret in place of the one that the course began with."""
-    record = course.root / _IN_COURSE
-    if not _disagrees(record, secret):
-        return []
-    return [
-        f"{course.state / 'secret'} is not the secret that this course first graded with, so "
-        f"marks may differ from other markers'. Copy theirs, or delete {record} to keep this one."
-    ]
 
 
 def hidden_seed(secret: str, assignment: str) -> str:

@@ -21,7 +21,7 @@ from pcakit.adapters.nbgrader.settings import (
 from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.classroom.pool import Job, Task, grade_locally, usable_cores
 from pcakit.model.errors import UsageError
-from pcakit.model.secret import course_secret, doubts_about
+from pcakit.model.secret import course_secret
 from pcakit.sandboxes import confinement
 
 
@@ -75,7 +75,7 @@ class CourseAutograde(Autograde):
         with open_gradebook(self.coursedir) as book:
             for name in self.ours:
                 grading = Grading(self, book, Job(course, name, secret, settings.confined, (root,)))
-                for remark in doubts_about(course, secret) + grading.sheet.remarks:
+                for remark in grading.sheet.remarks:
                     self.log.warning("%s", remark)
                 if students := list(self._to_grade(grading, book)):
                     self._grade(grading, students)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pcakit.classroom.entries import Entry
 from pcakit.classroom.handin import Upload
-from pcakit.classroom.matching import alike_names, same_name
+from pcakit.classroom.matching import alike_names, folded, same_name
 from pcakit.classroom.roster import Roster
 from pcakit.classroom.sites import Claim, Download, Names
 from pcakit.model.errors import UsageError
@@ -69,7 +69,9 @@ def _about_groups(chosen: dict[Entry, _Reading], roster: Roster) -> list[str]:
     groups = [
         f"{name} ({user})"
         for user, name in {reading.user: reading.name for reading in chosen.values()}.items()
-        if (person := roster.with_id(user)) and not (person.group or alike_names(name, person.name))
+        if (person := roster.with_id(user))
+        and folded(person.name)  # Excel saves the letters of some scripts as "?"
+        and not (person.group or alike_names(name, person.name))
     ]
     notice = (
         f"{', '.join(groups[:_FEW])}{' and others' * (len(groups) > _FEW)}: not the name in "
