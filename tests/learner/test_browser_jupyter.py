@@ -107,9 +107,8 @@ def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
         visit("lab/tree/assignments/from_scratch.ipynb")
         expect(page.locator("#jp-main-statusbar")).to_contain_text("Idle")
         command(page, "application:toggle-left-area")
-        for index in (setup, setup + 1):
-            go_to(index)
-            command(page, "notebook:run-cell")
+        go_to(setup)
+        command(page, "notebook:run-cell")
 
         answer("return (X - X.mean()) / X.std()", replacing="raise NotImplementedError")
         expect(verdict).to_contain_text("[global-statistics]")
@@ -117,12 +116,13 @@ def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
         page.screenshot(path=tmp_path / "jupyterlab.png")
 
         running = tmp_path / "running"
-        answer(f"while True: open({str(running)!r}, 'w').close()", replacing="return (X")
+        lingers = "[sum(range(10**7)) for _ in range(4)]"  # so that it seems endless by then
+        answer(f"while True: {lingers}; open({str(running)!r}, 'w').close()", replacing="return (X")
         wait_for(running.exists)
         command(page, "notebook:interrupt-kernel")
         expect(verdict).to_contain_text("You interrupted it.")
 
-        answer("return (X - X.mean(0)) / np.where(X.std(0), X.std(0), 1)", replacing="while True")
+        answer("return (X - X.mean(0)) / np.where(np.ptp(X, 0), X.std(0), np.inf)", replacing="while True")
         expect(verdict).to_contain_text("passed")
         answer("return X - X.mean(0)", replacing="return (X")
         expect(verdict).to_contain_text("[not-scaled]")

@@ -11,6 +11,7 @@ from pcakit.sandboxes.scratch import over_quota
 
 TICK = 0.05  # seconds between looks; most calls are over before the first
 _GRACE = 0.3  # lets the worker's own timer go first, since that one can name a line
+_LONGEST_QUEUE = 1  # seconds; a process that computes nothing for longer is taken to be asleep
 _CLOCK_TICKS = 100  # per second, in /proc
 
 
@@ -75,7 +76,7 @@ class Watchdog:
         self.seconds, self.patience = seconds, patience
         self.looked = time.monotonic()
         self.last: _Usage | None = None
-        self.spent = self.elapsed = 0.0
+        self.spent = self.elapsed = self.quiet = 0.0
 
     def check(self) -> None:
         now = time.monotonic()
@@ -84,10 +85,13 @@ class Watchdog:
         usage = _usage(self.pid)
         passed = min(now - self.looked, 2 * TICK)
         computed = usage.cpu - self.last.cpu if usage and self.last else 0
+        self.quiet = 0 if computed else self.quiet + passed
         if computed:
             self.spent += computed / self.patience
-        elif not usage or usage.asleep is None:  # it may only be waiting, so this counts for less
+        elif not usage:  # there is only the clock to go by
             self.spent += passed / (2 * self.patience)
+        elif usage.asleep is None:
+            self.spent += passed / self.patience if self.quiet > _LONGEST_QUEUE else 0
         elif usage.asleep and self.last and self.last.asleep:
             self.spent += passed
         self.elapsed += min(now - self.looked, 1)  # a longer gap means that we were suspended
