@@ -1,5 +1,6 @@
 """Holds a running call to its limits from outside, where student code cannot interfere."""
 
+import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -28,10 +29,12 @@ class _Usage(NamedTuple):
 
 
 def _usage(pid: int) -> _Usage | None:
+    if sys.platform != "linux":
+        return _usage_without_proc(pid)
     try:
         fields = Path(f"/proc/{pid}/stat").read_bytes().rpartition(b")")[2].split()
     except OSError:
-        return _usage_without_proc(pid)
+        return None
     cpu = (int(fields[11]) + int(fields[12])) / _CLOCK_TICKS
     return _Usage(cpu, fields[0] in b"STZ", int(fields[17]) + _descendants(pid))
 
