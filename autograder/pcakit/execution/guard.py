@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from pcakit.execution.timers import TICK, own_memory, timer_for_this_thread
+from pcakit.execution.timers import TICK, memory_gauge, timer_for_this_thread
 from pcakit.model.settings import Limits
 
 
@@ -35,6 +35,7 @@ class CallGuard:
         self.timer = timer_for_this_thread()
         self.clock = time.process_time if self.timer else time.monotonic
         self.started = self.seconds = 0.0
+        self.gauge = memory_gauge() if self.measures_memory else None
         self.first_memory: int | None = None
         self.caller: FrameType | None = None
         self.stopping: type[BaseException] | None = None  # what has been raised to stop the call
@@ -54,7 +55,7 @@ class CallGuard:
     def set_timer(self, seconds: float) -> None:
         self.started, self.seconds, self.stopping = self.clock(), seconds, None
         if self.timer:
-            self.timer.set(TICK if self.measures_memory else seconds)
+            self.timer.set(TICK if self.gauge else seconds)
         else:  # a browser has no timer, so each line of student code reads the clock
             settrace(self._trace)
 
@@ -88,7 +89,7 @@ class CallGuard:
             return
         if self.clock() - self.started >= self.seconds:
             self.stopping = TimeUp
-        elif self.measures_memory and self._memory_taken() > self.limits.memory_mb * 2**20:
+        elif self.gauge and self._memory_taken(self.gauge()) > self.limits.memory_mb * 2**20:
             self.stopping = MemoryError
         if self.stopping:
             raise self.stopping
@@ -108,8 +109,7 @@ class CallGuard:
                 frame.f_trace = self._trace
             raise self.stopping
 
-    def _memory_taken(self) -> int:
-        now = own_memory()
+    def _memory_taken(self, now: int) -> int:
         self.first_memory = self.first_memory or now
         return now - self.first_memory
 

@@ -8,7 +8,6 @@ import threading
 import time
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
 
 TICK = 0.02  # seconds between interruptions, after the first
 
@@ -69,16 +68,11 @@ def timer_for_this_thread() -> Timer | None:
     return _thread_timer() if sys.platform == "win32" else None
 
 
-def own_memory() -> int:
-    """In bytes, or 0 where it cannot be measured."""
-    process = _own_process()
-    return process.memory_info().rss if process else 0
-
-
-@functools.cache
-def _own_process() -> Any:
+def memory_gauge() -> Callable[[], int] | None:
+    """Reads this process's memory in bytes. Get it ahead of time, as a tick must import nothing."""
     try:
-        import psutil  # only once a call runs long, as most never do
+        import psutil
     except ImportError:
         return None
-    return psutil.Process()
+    process = psutil.Process()
+    return lambda: process.memory_info().rss
