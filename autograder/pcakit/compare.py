@@ -1,5 +1,8 @@
 """What graders compare with. Containers and round-off never matter here; shapes always do."""
 
+from collections import deque
+from collections.abc import ItemsView, KeysView, ValuesView
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -28,8 +31,14 @@ def as_array(value: Any, ndim: int | None = None, *, keep_complex: bool = False)
     require(value is not None, "is None")
     if isinstance(value, Opaque):
         raise Mismatch(f"is a {value.type_name[:40]}, where numbers were expected")
+    require(not isinstance(value, set | frozenset), "is a set, whose items have no order")
+    require(not isinstance(value, dict), "is a dictionary, where numbers were expected")
     try:
         array = np.asarray(value)
+        if array.dtype == object and _has_only(value, (int, float), "iuf"):
+            array = array.astype(float)  # an integer of more than 64 bits
+    except OverflowError:
+        raise Mismatch("holds a number that is far too large") from None
     except (ValueError, TypeError):
         raise Mismatch("has parts of different shapes, where one array was expected") from None
     require(array.dtype.kind in "iufc", "holds something other than numbers")
@@ -68,7 +77,11 @@ def assert_close(got: Any, expected: Any, tolerance: float = TOLERANCE, scale: A
     if scale is None and _is_whole(expected) and _is_whole(got) and _shape(got) == _shape(expected):
         require(same(got, expected), "has other values", expected)
         return
-    wanted = np.asarray(expected, dtype=float)
+    try:
+        wanted = np.asarray(expected, dtype=float)
+    except OverflowError:  # no float is close to an integer of this size
+        assert_equal(got, expected)
+        return
     try:
         array = with_shape(got, wanted.shape)
     except Mismatch as mismatch:
@@ -86,6 +99,7 @@ def assert_equal(got: Any, expected: Any) -> None:
 
 def assert_equal_count(got: Any, expected: int) -> None:
     assert_close(got, expected, tolerance=0)
+    require(same(got, expected), "has other values", expected)  # past 2**53, floats skip integers
 
 
 def assert_close_up_to_sign(got: Any, expected: Any, tolerance: float = TOLERANCE) -> None:
@@ -102,6 +116,11 @@ def same(got: Any, expected: Any) -> bool:
 
     Lists, tuples and arrays are alike. Whole numbers agree exactly, and NaN agrees with NaN.
     """
+    # The solution's result takes the form in which an answer's arrives.
+    if isinstance(expected, Number) and not isinstance(expected, int | complex | np.generic):
+        expected = float(expected)  # type: ignore[arg-type]
+    if isinstance(expected, range | deque | KeysView | ValuesView | ItemsView):
+        expected = list(expected)
     if isinstance(expected, dict):
         return (
             isinstance(got, dict)
@@ -151,7 +170,12 @@ def _same_numbers(got: Any, wanted: np.ndarray) -> bool:
         return False
     finite = np.isfinite(wanted)
     if not finite.all():
-        return not np.isfinite(array[~finite]).any() and same(array[finite], wanted[finite])
+        infinite = np.isinf(wanted)
+        return (
+            not np.isfinite(array[~finite]).any()
+            and np.array_equal(array[infinite], wanted[infinite])
+            and same(array[finite], wanted[finite])
+        )
     scale = np.abs(wanted).max(initial=0) or 1
     return bool((np.abs(array - wanted) <= TOLERANCE * scale).all())
 

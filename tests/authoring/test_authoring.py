@@ -41,11 +41,13 @@ def test_the_guide_leads_to_a_working_assignment(own_course, run, tmp_path):
     assert "2 of 2 passed" in run("check", cwd=students)
 
     wrong = JOURNEY.replace("total = 0", "total = 1")
-    write_class(tmp_path / "class", {"ada.py": LOAD + JOURNEY, "bo.py": LOAD + wrong})
+    fixed_path = LOAD.replace("open(path)", 'open("data/trains/routes.csv")')
+    work = {"ada.py": LOAD + JOURNEY, "bo.py": LOAD + wrong, "cy.py": fixed_path + JOURNEY}
+    write_class(tmp_path / "class", work)
     graded = pcakit("grade", tmp_path / "class", "--out", tmp_path / "out", cwd=own_course)
     assert graded.returncode == 0, graded.stderr
     results = read_results(tmp_path / "out")
-    assert [results[name]["score"] for name in ("ada", "bo")] == [10, 4]
+    assert [results[name]["score"] for name in ("ada", "bo", "cy")] == [10, 4, 6]
     finding = results["bo"]["exercises"]["journey_time"]["findings"][0]
     assert (finding["mistake"], finding["source_line"]) == (None, "total = 1")
 

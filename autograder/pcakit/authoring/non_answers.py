@@ -26,6 +26,8 @@ def weak_tests(graders: AssignmentGraders, name: str, seed: str) -> Iterator[tup
     # An exercise that draws has no result to turn into zeros.
     if not (examples and all(example.driver for example in examples)):
         answers["zeros"] = lambda *args, **kwargs: _blank(solution(*copy.deepcopy(args), **kwargs))
+    if any(example.expected is True for example in examples):  # `zeros` returns False
+        answers["True"] = lambda *args, **kwargs: True
     for kind, answer in answers.items():
         result = live_grader(graders, {name: answer}, seed).result(name)
         if result.status == "passed":

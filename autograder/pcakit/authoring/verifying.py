@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, Literal
 
 from pcakit.authoring.building import stale_files
@@ -92,8 +93,20 @@ class Proof:
                 # Only the solution has to answer every exercise.
                 left_out = exercise.status == "not_attempted" and path != self.right_answers[0]
                 if exercise.status != "passed" and not left_out:
-                    detail = self._grader_error(name, seed) or exercise.message
+                    detail = self._grader_error(name, seed) or self._why(exercise, path)
                     yield f"{name} in {path.name} is right, but loses marks (seed {seed}): {detail}"
+
+    def _why(self, exercise: ExerciseResult, path: Path) -> str:
+        """The failure of a right answer, when the solution passes in the grader's own process."""
+        seen = next((check.evidence for check in exercise.checks if check.evidence), None)
+        why = f"{exercise.message} It gave {seen.got}" if seen else exercise.message
+        if path != self.right_answers[0]:
+            return why
+        return (
+            f"{why}\n  It passes in the grader's own process. An answer runs apart, and can open "
+            "only data/ and its own files. To hand it a hidden file, write that in a driver: "
+            "see docs/authoring.md."
+        )
 
     def _grader_error(self, name: str, seed: str) -> str | None:
         """The details that feedback withholds, when the solution itself fails a test."""

@@ -17,4 +17,5 @@ def run(args: Namespace) -> int:
     first = next(iter(course.config.assignments))
     print(f"The course is in {args.folder}. Go there, and start with assignments/{first}.ipynb,")
     print(f"or edit assignments/{first}.py with `pcakit check --watch` running.")
+    print("To teach with it, edit course_config.py, or add an assignment with `pcakit new NAME`.")
     return 0
