@@ -178,7 +178,20 @@ def test_brightspace(joint, day):
     assert files_of(intake) == {"1": ["hw - final.py"], "2": ["a.py"]}
     times = [datetime(2027, 3, 1, 16, 59), datetime(2027, 3, 1, 0, 5)]
     assert [handin.submitted for handin in intake.handins] == times
-    assert "lacks helpers.py" in intake.notices[0]
+    assert "lacks helpers.py" in intake.notices[0] and intake.nobodys == []
+
+
+def test_a_file_that_may_be_work_but_names_nobody_is_listed():
+    intake = intake_of(
+        [
+            "1-500 - Bo Li - Mar 1, 2027 459 PM/a.py",
+            "2-500 - Cy - Mar 1, 2027 459 PM/a.py",
+            "3-500 - Di - Mar 1, 2027 459 PM/a.py",
+            "late.pdf",
+            ".DS_Store",
+        ]
+    )
+    assert intake.nobodys == ["late.pdf: its name points to no student"]
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from pcakit.classroom.attention import Attention, by_reason
 from pcakit.classroom.handmarks import HandMarks, read_hand_marks
 from pcakit.classroom.marks import Marker
 from pcakit.classroom.returning import add_feedback_zip
+from pcakit.classroom.roster import Person
 from pcakit.classroom.staging import staged
 from pcakit.classroom.store import open_store
 from pcakit.config import Assignment, Exercise
@@ -100,6 +101,13 @@ def test_work_that_was_not_run_has_a_mark_only_once_a_person_gives_all_of_it():
     assert tally(unread, SETTINGS, 0, dict.fromkeys(NAMES, 5)).total == 40
     page = render_feedback(feedback_on(unread, {"total": 55}))
     assert "55 of 100 points" in page and "Not graded" not in page
+
+
+def test_a_name_that_excel_has_lost_is_taken_from_the_download():
+    intake = intake_of(["王伟_11_901_hw.py", "amesada_12_902_hw.py"])
+    for handin, name in zip(intake.handins, ["?, ?", "Ames, Ada"], strict=True):
+        handin.members = [Person(handin.student, name)]
+    assert [mark.label for mark in marks_of(intake)] == ["王伟 (11)", "Ames, Ada (12)"]
 
 
 def test_a_student_on_zero_needs_a_look():

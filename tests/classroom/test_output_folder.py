@@ -166,9 +166,12 @@ def test_points_given_before_an_items_worth_changed_are_listed_until_confirmed(r
     for _ in range(2):
         project, total = [line for line in rerun().splitlines() if "marked out of" in line]
         assert "out of 10, and is now out of 20" in project and project.endswith("line 2.")
-        assert "POINTS/110" in total and totals() == {"ada": 109, "bo": 95, "cy": 80}
+        assert "with 110 in" in total and totals() == {"ada": 109, "bo": 95, "cy": 80}
     enter("bo,project,5/20,", "cy,total,88,", "ada,pca,9,")
     assert "marked out of" not in rerun()
+    for out_of in (10, 20):  # a marker's file that comes back only after the change
+        Path("out/marks-ana.csv").write_text(f"student,item,points,out_of\nada,project,7,{out_of}")
+        assert ("marked out of 10" in rerun()) == (out_of == 10)
 
 
 def test_times_in_a_translated_worksheet_are_not_silently_left_out(rerun):

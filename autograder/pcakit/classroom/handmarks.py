@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from pcakit.classroom.filling import number_in
 from pcakit.classroom.intake import Intake
 from pcakit.classroom.matching import folded
 from pcakit.classroom.tables import read_table
@@ -24,7 +25,7 @@ class HandMark:
     points: float | None  # None for a comment alone
     comment: str
     version: str = ""  # of the work that it is for, if the row says
-    states_maximum: bool = False  # as "7/10" does
+    out_of: float | None = None  # if the row says, as "7/10" or in a column of that name
 
 
 @dataclass
@@ -65,9 +66,8 @@ def read_hand_marks(files: Iterable[Path], intake: Intake, settings: Assignment)
                 marks.listed.add((who, item))
                 if not is_empty:
                     points = _points(cells, most[item])
-                    mark = HandMark(
-                        where, points, cells["comment"], cells["version"], "/" in cells["points"]
-                    )
+                    out_of = number_in(cells["points"].partition("/")[2] or cells["out_of"])
+                    mark = HandMark(where, points, cells["comment"], cells["version"], out_of)
                     entered[who, item].append(mark)
             except _BadRow as problem:
                 if not is_empty:
@@ -94,14 +94,15 @@ def with_another_maximum(
         for item, row in rows.items():
             if not row.points:
                 continue
-            points, then = given.setdefault(who, {}).get(item, (None, most[item]))
-            if points == row.points and then != most[item] and not row.states_maximum:
+            first_seen = [row.points, row.out_of or most[item]]
+            points, then = given.setdefault(who, {}).setdefault(item, first_seen)
+            if points == row.points and most[item] not in (then, row.out_of):
                 places[item, then].append(row.where)
             else:
                 given[who][item] = [row.points, most[item]]
     return [
         f"`{item}` was marked out of {then:g}, and is now out of {most[item]:g}. The points count "
-        f"as they stand. Change them, or confirm them as POINTS/{most[item]:g}, in "
+        f"as they stand. Change them, or confirm them with {most[item]:g} in an `out_of` column: "
         f"{'; '.join(where)}."
         for (item, then), where in places.items()
     ]
@@ -120,7 +121,7 @@ def _rows(path: Path) -> Iterable[tuple[str, dict[str, str]]]:
         raise UsageError(f"{path} seems to hold marks; save it as CSV or .xlsx, and move it away")
     wanted = f"the columns {', '.join(COLUMNS)}"
     table = read_table(path, lambda cells: {*COLUMNS[:3]} <= cells, wanted)
-    places = {title: table.column(title, f"{title}s") for title in (*COLUMNS, "version")}
+    places = {title: table.column(title, f"{title}s") for title in (*COLUMNS, "version", "out_of")}
     for line, row in zip(table.lines, table.rows, strict=True):
         cells = {title: "" if n is None else row[n].strip() for title, n in places.items()}
         # A comment typed without quotes runs on past the last column at each of its commas.

@@ -18,7 +18,7 @@ from pcakit.classroom.sites.moodle import feedback_folder
 from pcakit.classroom.times import parse_time
 from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.settings import Config
-from pcakit.reading.choosing import likeliest_assignment
+from pcakit.reading.choosing import is_clutter, likeliest_assignment
 
 _SAMPLE = 7  # submissions read to tell which assignment a class answers
 _SOURCES = {"plain": "a file or folder for each student", "nbgrader": "nbgrader's submitted folder"}
@@ -33,6 +33,7 @@ class Intake:
     roster: Roster | None = None
     anonymous: bool = False
     notices: list[str] = field(default_factory=list)  # what needs a person
+    nobodys: list[str] = field(default_factory=list)  # files that may be work, each with why not
 
     @property
     def understood(self) -> str:
@@ -131,6 +132,10 @@ def take_in(
             is_others = claim or entry in download.other_assignments
             reason = "it belongs to another assignment" if is_others else _why_nobodys(entry)
             student = claim.student if claim else None
+            if entry in download.sites_own:
+                reason = "the site made it"
+            elif not (student or is_clutter(entry.name)):
+                intake.nobodys.append(f"{entry.name}: {reason}")
             intake.set_aside.append(Account(entry.name, student, "not_gradable", reason))
     intake.handins = [_last_attempt(own, intake) for _, own in sorted(by_student.items())]
     _find_members(intake, download)

@@ -132,7 +132,10 @@ def _name(handin: Handin) -> str:
     if not handin.members:
         return handin.name
     first = handin.members[0]
-    return (first.group or handin.name) if handin.is_team else first.name
+    if handin.is_team:
+        return first.group or handin.name
+    # Excel saves the letters of some scripts as "?".
+    return handin.name if "?" in first.name and handin.name else first.name
 
 
 def _changed(then: str, now: str) -> bool:

@@ -27,7 +27,6 @@ from pcakit.classroom.staging import Staging, digest_of, key_of
 from pcakit.classroom.store import Store, digest, pages_digest
 from pcakit.model.results import SubmissionResult
 from pcakit.model.scoring import TOTAL, WRITTEN, award
-from pcakit.reading.choosing import is_clutter
 from pcakit.render.feedback import Feedback
 from pcakit.render.html import render_feedback
 
@@ -285,9 +284,7 @@ class Publisher:
     def _results(self, marks: list[Mark]) -> None:
         set_aside = self.intake.set_aside
         accounts = [a for m in marks for a in self.handins[m.student].accounts(m.result)]
-        self.todo.nobodys = [
-            f"{a.entry}: {a.reason}" for a in set_aside if not (a.student or is_clutter(a.entry))
-        ]
+        self.todo.nobodys = self.intake.nobodys
         header = {
             "assignment": self.job.assignment,
             "layout": self.intake.layout,

@@ -38,3 +38,4 @@ class Download:
     question: str = ""  # why it cannot be used until the instructor answers
     assignment: str = ""  # if a folder above the students is named after one
     other_assignments: set[Entry] = field(default_factory=set)
+    sites_own: set[Entry] = field(default_factory=set)  # such as a list of the files

@@ -34,7 +34,8 @@ def read(names: Names, roster: Roster | None) -> Download:
                     f"{_time(other)} or {_time(found)}; download again, in English"
                 )
             claims[entry] = Claim(found["id"], found["file"], found["name"], attempt)
-    return Download("Brightspace", claims)
+    indexes = {entry for entry, name in names.items() if name == "index.html"}
+    return Download("Brightspace", claims, sites_own=indexes)
 
 
 def _match(name: str) -> re.Match[str] | None:
