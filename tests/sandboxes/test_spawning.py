@@ -83,3 +83,11 @@ def test_without_proc_the_watchdog_still_stops_a_sleeper(monkeypatch, tmp_path):
         with pytest.raises(Halted, match="after 0.05 s"):
             wait_for(dog.check)
         sleeper.kill()
+
+
+def test_with_no_timer_at_all_a_loop_is_still_stopped(monkeypatch):
+    monkeypatch.setattr(guard, "timer_for_this_thread", lambda: None)
+    namespace = {}
+    exec("def loop():\n    while True: k = 1", namespace)
+    with pytest.raises(guard.TimeUp), guard.CallGuard(Limits(), {id(namespace)}).timing(0.05):
+        namespace["loop"]()

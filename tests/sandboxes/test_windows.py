@@ -12,7 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, answers, pcakit, read_results, solution, write_zip
+from pcakit.authoring.releasing import Release
+from support import ROOT, answers, pcakit, read_results, solution, write_class, write_zip
 
 WINE_PYTHON = os.environ.get("PCAKIT_WINE_PYTHON")
 pytestmark = pytest.mark.skipif(
@@ -114,3 +115,9 @@ def test_a_class_is_graded_whatever_its_files_are_called(own_course):
     assert scores == [90, 90, *[100] * len(names)], text
     assert len(list((own_course / "out/feedback").glob("*.html"))) == len(files)
     assert python("-m", "pcakit", *command, cwd=own_course, engine=True)[0] == 0
+
+
+def test_pytest_runs_beside_a_notebook_that_travels_alone(course, tmp_path):
+    files = Release(course).beside_notebook("from_scratch") | {"from_scratch.py": solution()}
+    status, text = python("-m", "pytest", cwd=write_class(tmp_path / "课程 [1]", files))
+    assert status == 0 and " passed" in text, text
