@@ -224,6 +224,91 @@ def test_helpers_closures_and_methods_that_call_super_are_searched(check):
     assert marked(result.findings[0]) == "X + mean"
 
 
+@pytest.mark.parametrize(
+    "ending", ["print(values, vectors)", "print('found', values, vectors)", "print('done')"]
+)
+def test_the_order_of_a_return_that_was_never_written_is_not_blamed(check, ending):
+    result = check(f"def eigendecompose(C):\n    values, vectors = np.linalg.eigh(C)\n    {ending}")
+    assert [finding.mistake for finding in result.findings] == ["no-return"]
+
+
+def test_a_guard_that_the_search_switched_off_is_not_missed(check):
+    result = check("""
+        def standardize(X):
+            sd = X.std(axis=0)
+            if sd < 1e-9:
+                sd = 1
+            return (X - X.mean(axis=0)) / sd""")
+    assert quoted(result) == ["if sd < 1e-9:"]
+
+
+def test_what_the_searchs_own_guess_lacks_is_not_blamed(check):
+    result = check("""
+        mu = np.zeros(2)
+        def standardize(X):
+            sd = X.std(axis=0)
+            sd[sd < 1e-9] = 1
+            return (X - mu) / sd""")
+    assert [marked(finding) for finding in result.findings] == ["mu"]
+    assert "`mu` comes from outside" in result.message
+
+
+def test_a_count_that_is_right_on_the_lesson_by_luck_is_not_called_stored(check):
+    result = check("""
+        def select_components(ratios, threshold=0.95):
+            k = total = 0
+            while total < threshold and k < len(ratios):
+                total += ratios[0]
+                k += 1
+            return k""")
+    assert [(f.mistake, f.label) for f in result.findings] == [(None, "check the index")]
+
+
+def test_a_tolerance_below_round_off_is_not_called_coarse(check):
+    result = check("""
+        def standardize(X):
+            sd = X.std(axis=0)
+            sd[sd < 1e-20] = 1
+            return (X - X.mean(axis=0)) / sd""")
+    assert result.findings[0].label == "smaller than round-off"
+
+
+@pytest.mark.parametrize(
+    "filling",
+    [
+        "for i in range(len(values)): table[values[i]] = vectors[:, i]",
+        "table = {value: vectors[:, i] for i, value in enumerate(values)}",
+        "table = dict(zip(values, vectors.T))",
+    ],
+)
+def test_a_dict_that_loses_an_equal_key_is_shown(check, filling):
+    result = check(f"""
+        def sort_eigenpairs(values, vectors):
+            table = dict()
+            {filling}
+            keys = sorted(values, reverse=True)
+            return np.array(keys), np.array([table[key] for key in keys]).T""")
+    assert quoted(result) == [filling]
+
+
+def test_a_value_that_is_patched_is_still_traced_to_its_line(check):
+    result = check("""
+        def standardize(X):
+            sd = np.abs(X - X.mean(axis=0)).mean(axis=0)
+            sd[sd < 1e-9] = np.inf
+            return (X - X.mean(axis=0)) / sd""")
+    assert any(line.startswith("sd = ") for line in quoted(result))
+
+
+@pytest.mark.parametrize("importing", ["import tools", "from tools import total"])
+def test_a_fault_in_another_script_is_shown_there(grade, importing):
+    call = "tools.total" if importing == "import tools" else "total"
+    source = f"{importing}\ndef variance_explained(values):\n    return values / {call}(values)"
+    tools = "def total(xs):\n    t = 1\n    for x in xs:\n        t += x\n    return t"
+    result = grade(source, beside={"tools.py": tools}).exercises["variance_explained"]
+    assert result.location == "tools.py, line 2"
+
+
 def test_no_line_is_shown_without_evidence(check):
     result = check("""
         def variance_explained(values):

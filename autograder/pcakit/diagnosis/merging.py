@@ -115,7 +115,10 @@ def _one_for_each_fault(
         if finding.location in alike:
             continue
         if retold and retold.finding.location == finding.location:
-            clue, finding, retold = retold, _at(retold.finding, finding), None
+            # The error's account has the shapes, but cannot tell where a value came from.
+            cause = f"{finding.message} " if clue.kind == "outside-variable" else ""
+            told = replace(retold.finding, message=cause + retold.finding.message)
+            clue, finding, retold = retold, _at(told, finding), None
         elif alike:
             finding = replace(_at(Finding(AGAIN.message), finding), label=AGAIN.label)
         elif clue.known is not None and 0 <= clue.known < len(known):

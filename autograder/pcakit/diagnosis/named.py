@@ -169,10 +169,15 @@ def _tied_to_lesson(
     outside = ", ".join(f"`{name[:40]}`" for name in facts["variables"][:3])
     unused = ", ".join(f"`{name[:40]}`" for name in facts["unused"][:3])
     undefined = all(_error_type(trials, example) == "NameError" for example in plain)
+    # One small number is easily right by luck, so it has to stand in the code.
+    may_be_stored = lesson and (
+        type(lesson.expected) is not int or lesson.expected in facts["numbers"]
+    )
+    only_on_lesson = lookalike and right_on_lesson and not right_on_lookalike
     if (
         (outside and right_on_lesson and fails_plain)
         or (unused and (outside or undefined))
-        or (lookalike and right_on_lesson and not right_on_lookalike and len(wrong) >= len(plain))
+        or (may_be_stored and only_on_lesson and len(wrong) >= len(plain))
     ):
         details = [
             f"It reads {outside} from outside the function." if outside else "",

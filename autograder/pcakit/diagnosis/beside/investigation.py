@@ -14,7 +14,7 @@ from pcakit.diagnosis.beside.trials import Case, Level, Trials
 from pcakit.diagnosis.beside.watching import Watched
 from pcakit.diagnosis.clues import Clue
 from pcakit.diagnosis.edits.ranking import feeding_into
-from pcakit.diagnosis.trees import Version, called_name, span
+from pcakit.diagnosis.trees import Version, called_name, span, walk
 from pcakit.execution.executor import CallExecutor
 
 # How often a search may call the answer.
@@ -25,6 +25,7 @@ CALLS_IF_DRAWING = 7  # before the line is narrowed down, and again after
 LINES = 1_000_000
 LINES_IF_TIMED_OUT = 20_000
 _BYPASSING = ("variable", "size", "divisor", "needless", "returned")
+_GUESSES = ("variable", "outside-variable")
 _PLACING_ERRORS = {
     *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
     *("not-imported", "hides-function", "needs-self", "shape-as-tuple", "compares-arrays"),
@@ -102,7 +103,8 @@ class _Investigation:
             search.confine({*responsible, *feeding_into(statements, responsible)})
             repair = search.run(CALLS_IF_DRAWING)
         if step := repair or search.best:
-            later = self._edge_fault(step.version, wrong, cases) if repair else []
+            is_whole = repair and not any(map(_drops_a_branch, step.path))
+            later = self._edge_fault(step.version, wrong, cases) if is_whole else []
             return self._edits(search, step) + self._placed(error) + later
         if raises:
             return self._placed(error)
@@ -123,7 +125,11 @@ class _Investigation:
         )
         if clue or watched.case.is_plain:
             return clue
-        return traces.first_match(watched) or traces.special_branch(self.trials, watched, right)
+        return (
+            traces.first_match(watched)
+            or traces.same_key(watched)
+            or traces.special_branch(self.trials, watched, right)
+        )
 
     def _edge_fault(
         self, repaired: Version, wrong: list[Case], right: list[Case]
@@ -157,6 +163,8 @@ class _Investigation:
         found, partners = [], []
         for step in [*repair.path, *([search.rival] if search.rival else [])]:
             assert step.before and step.change
+            if _finishes_a_guess(step):
+                continue
             before = step.before.version
             # What is left before the last edit is a single fault, which may be a known one.
             is_last = step is repair and len(repair.path) > 1 and repair is not search.best
@@ -174,3 +182,21 @@ class _Investigation:
 
     def _placed(self, clue: Clue | None) -> list[tuple[str, Clue]]:
         return [(self.program.filename(clue.node), clue)] if clue else []
+
+
+def _drops_a_branch(step: Step) -> bool:
+    """A special case that fails after such an edit may be the very one that the branch was for."""
+    edits = step.change.edits if step.change else []
+    return any(edit.kind == "condition" and edit.new in ("True", "False") for edit in edits)
+
+
+def _finishes_a_guess(step: Step) -> bool:
+    """Whether the step adds to a value that an earlier edit of ours put in, not the student."""
+    assert step.change
+    edit = step.change.edits[0]
+    inside = {span(node) for node in walk(edit.node) if isinstance(node, ast.expr)}
+    return edit.kind == "missing-step" and any(
+        guess.kind in _GUESSES and span(guess.node) in inside
+        for earlier in step.path[:-1]
+        for guess in (earlier.change.edits if earlier.change else ())
+    )

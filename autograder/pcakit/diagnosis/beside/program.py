@@ -113,7 +113,19 @@ class Program:
                     namespace[name] = self._copy(value)
                 elif not isinstance(value, ModuleType):
                     self._state.append((namespace, name, value))
+                elif id(vars(value)) in self.context.students:
+                    namespace[name] = self._copy_script(value, words)
         return twin
+
+    def _copy_script(self, original: ModuleType, names: list[str]) -> ModuleType:
+        """A script of the student's own, with copies of its functions of these names."""
+        if original not in self._copies:
+            self._copies[original] = ModuleType(original.__name__)
+            vars(self._copies[original]).update(vars(original))
+        for name in dict.fromkeys(names):
+            if name in vars(original) and name not in self.context.steps:
+                setattr(self._copies[original], name, self._copy(vars(original)[name]))
+        return self._copies[original]
 
 
 def _own(value: Any) -> Any:

@@ -11,7 +11,7 @@ from pcakit.compare import same
 from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Trials
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
-from pcakit.diagnosis.clues import Clue
+from pcakit.diagnosis.clues import Clue, shape_of
 from pcakit.diagnosis.trees import Version, called_name, fill, names_in, walk
 
 MOST_REMOVALS = 10
@@ -136,6 +136,29 @@ def first_match(watched: Watched) -> Clue | None:
     return None
 
 
+def same_key(watched: Watched) -> Clue | None:
+    """A dict that ends with fewer entries than were put into it."""
+    place: ast.expr
+    for node in watched.version.parents:
+        match node:
+            case ast.Assign([ast.Subscript(owner) as place]):
+                loops = (n.iter for n in watched.version.lineage(node) if type(n) is ast.For)
+                is_in_every_round = type(watched.version.parents[node]) is ast.For
+                table, items = owner, next(loops) if is_in_every_round else None
+            case ast.DictComp(generators=[ast.comprehension(iter=items, ifs=[])]):
+                table = place = node
+            case ast.Call(ast.Name("dict"), [items]):
+                table = place = node
+            case _:
+                continue
+        if isinstance(items, ast.Call) and called_name(items) in ("zip", "enumerate"):
+            items = items.args[0] if items.args else None
+        entries, sides = watched.value(table), shape_of(watched.value(items))
+        if type(entries) is dict and sides and len(entries) < sides[0]:
+            return Clue("same-key", place)
+    return None
+
+
 def special_branch(trials: Trials, watched: Watched, right: list[Case]) -> Clue | None:
     """The `if` whose branch is taken for the wrong example, and for no right one."""
     taken = [
@@ -154,7 +177,7 @@ def bypassed(before: Version, after: Version, tree: int) -> Any:
         node
         for node in walk(before.trees[tree])
         if isinstance(node, ast.Assign) and node in after.parents
-        if any(name.id in unread for target in node.targets for name in _names(target))
+        if any(n.id in unread and type(n.ctx) is ast.Store for n in _names(node))
     ]
     grown = [
         n
@@ -165,7 +188,15 @@ def bypassed(before: Version, after: Version, tree: int) -> Any:
 
 
 def _read(tree: ast.AST) -> set[str]:
-    return {name.id for name in _names(tree) if isinstance(name.ctx, ast.Load)}
+    """The variables that are read, other than to change some of their own entries."""
+    patching = {
+        name
+        for node in walk(tree)
+        if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Subscript)
+        for name in _names(node)
+        if name.id in names_in(node.targets[0].value)
+    }
+    return {n.id for n in _names(tree) if isinstance(n.ctx, ast.Load) and n not in patching}
 
 
 def _attributes_set_by(statement: ast.stmt) -> set[str]:

@@ -244,7 +244,7 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
                     cost, kind, node, repr(new), mark=mark or is_side and parent, habit=habit
                 )
         elif 0 < value < 0.1:
-            yield Edit(3, "tolerance", node, "1e-14")
+            yield Edit(3, "tolerance" if value > 1e-14 else "too-strict", node, "1e-14")
         elif value != 1:
             yield from (Edit(5, kind, node, new) for new in ("1", "2", "0.5"))
         if is_side:
@@ -252,7 +252,8 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
         sort = "whole" if isinstance(value, int) else "number"
         for name in scope.available(node, sort):
             cost = 0.5 if scope.is_unused(name) and value not in (0, 1) else 4 + 2 * (value < 2)
-            yield Edit(cost, "fixed-number", node, name, habit=f"{value} to {name}")
+            meant = "index" if is_index and name not in scope.parameters else "fixed-number"
+            yield Edit(cost, meant, node, name, habit=f"{value} to {name}")
         if sort == "whole" and value > 1:
             for size in scope.sizes():
                 cost = 2 if value > 2 and value != 100 else 5

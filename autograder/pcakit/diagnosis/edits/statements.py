@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -154,7 +155,7 @@ def _function(scope: Scope, node: ast.FunctionDef) -> Edits:
             return  # it is called for what it draws
         latest = sorted(scope.variables, key=lambda name: -scope.set_at.get(name, 0))
         results = ["self"] * ("self" in scope.parameters) + latest[:3]
-        results += [f"{a}, {b}" for a, b in zip(latest[1:3], latest, strict=False)]
+        results += [", ".join(pair) for pair in itertools.permutations(latest[:3], 2)]
         results += [ast.unparse(last.targets[0])] if isinstance(last, ast.Assign) else []
         for rank, result in enumerate(results + scope.sizes()[:1]):
             returning = changed(node, body=[*node.body, fill(f"return {result}", last)])
@@ -166,6 +167,10 @@ def _dropped(scope: Scope, node: ast.Expr, value: Any) -> Edits:
     if called_name(value) == "print":
         if value.args and node is scope.tree.body[-1]:
             yield Edit(0, "no-return", node, "return _0", (value.args[-1],))
+            shown = tuple(part for part in value.args if not isinstance(part, ast.Constant))
+            if len(shown) > 1:
+                results = ", ".join(f"_{number}" for number in range(len(shown)))
+                yield Edit(0, "no-return", node, f"return {results}", shown)
         return
     yield Edit(5, "needless", node, "pass")
     if scope.sort(value) == "other" or (scope.watched.case.driver and scope.loops_around(node)):

@@ -77,6 +77,11 @@ EDITS = {
         "This small number is not small enough.",
         "It changes the result by more than the exercise allows.",
     ),
+    "too-strict": Words(
+        "smaller than round-off",
+        "This number is so small that round-off alone can exceed it.",
+        "A float holds about 16 digits.",
+    ),
     "start": Words(
         "check this start",
         "Your code cannot reach the answer from this starting value.",
@@ -170,7 +175,9 @@ EDITS = {
         "These are in the wrong order.",
         "Values are matched by their position, never by their names.",
     ),
-    "needless": Words("changes the result", "Part of this does something unwanted.", BY_HAND),
+    "needless": Words(
+        "changes the result", "This does something that the exercise does not ask for.", BY_HAND
+    ),
     "missing-step": Words(
         "not finished yet",
         "Something still has to be done to this value.",
@@ -189,7 +196,7 @@ EDITS = {
     "no-copy": Words(
         "not a new array",
         "This is no copy: it shares its entries with the array that it comes from.",
-        "It keeps the first one's type, and changing one changes both.",
+        "Writing into either one changes both. If that array holds integers, so does this.",
     ),
     "in-place": Words(
         "changes it in place",

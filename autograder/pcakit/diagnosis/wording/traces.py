@@ -29,6 +29,10 @@ TRACES = {
         "finds only the first",
         "This looks a value up, and so finds the same place for all values that are equal.",
     ),
+    "same-key": Words(
+        "one entry for equal keys",
+        "A dict keeps one entry for each key, so an equal key replaces the earlier one here.",
+    ),
     "one-label": Words(
         "one entry for them all",
         "One drawing call makes one legend entry, so all of `{code}` becomes a single text.",
