@@ -3,6 +3,7 @@
 import gzip
 
 import pytest
+from playwright.sync_api import expect
 
 from leaks import leaks_in, secrets_of
 from pcakit.adapters.site.building import write_site
@@ -37,8 +38,10 @@ def test_a_learner_goes_from_a_mistake_to_full_marks(site, browser, grade, tmp_p
         assert lesson.check("standardize", WRONG_AXIS) == "failed"
         assert "row" in lesson.part("standardize", ".verdict").inner_text()
         assert "axis=1" in lesson.part("standardize", ".faulty").inner_text()
-        lesson.button("standardize", "hint").click()
-        assert lesson.page.locator(".hints li:visible").count() == 1
+        hint = lesson.button("standardize", "hint")
+        hint.evaluate("button => button.scrollIntoView({block: 'end', behavior: 'instant'})")
+        hint.click()
+        expect(lesson.page.locator(".hints li:visible")).to_be_in_viewport(ratio=0.9)
         assert lesson.check("covariance_matrix", ENDLESS) == "timeout"
         for name, source in definitions(solution()).items():
             assert lesson.check(name, source) == "passed"

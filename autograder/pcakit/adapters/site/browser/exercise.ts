@@ -109,6 +109,8 @@ export class Exercise {
     onAction(this.section, "hint", () => {
       read.write(String(Math.min(Number(read.read()) + 1, hints.length)));
       show();
+      // A long verdict lies between the button and the hints.
+      hints[Number(read.read()) - 1]?.scrollIntoView({ block: "nearest" });
     });
     read.watch(show);
     show();
