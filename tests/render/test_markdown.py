@@ -46,6 +46,30 @@ def test_emphasis_tables_formulas_and_pictures_are_rendered():
     assert [attributes["src"] for tag, attributes in tags if tag == "img"] == [PNG, PNG]
 
 
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("<PC1 is size>", "<PC1 is size>"),
+        ("so a<b and c>d", "so a<b and c>d"),
+        ("<answer>\nsize\n</answer>", "<answer>size</answer>"),
+        ("<!-- PC1 is size -->", "<!-- PC1 is size -->"),
+        ('<font color="red">H<sub>2</sub></font><br/>O', "H2O"),
+        ("|a|b|\n|-|-|\n|$|v|$|large|", "ab|v|large"),
+        ("|a|b|\n|-|-|\n| $P(x | y)$ | large |", "abP(x|y)large"),
+        ("|a|b|\n|-|-|\n|$5|$10|", "ab$5$10"),
+        ("|a|b|\n|-|-|\n| 5$| 10$ |", "ab5$10$"),
+        ("|$|v|$|b|\n|-|-|\n|1|so |v| is large|", "|v|b1so |v| is large"),
+        ("|cost ($)|price ($)|\n|-|-|", "cost ($)price ($)"),
+        ("`$|v|$`", "$|v|$"),
+    ],
+)
+def test_no_text_is_lost_for_looking_like_markup(typed, read):
+    pieces, parser = [], HTMLParser()
+    parser.handle_data = pieces.append
+    parser.feed(render_markdown(typed))
+    assert "".join(pieces).replace("\n", "") == read
+
+
 def test_only_the_pictures_that_the_caller_lists_are_loaded():
     page = render_markdown("![a](a.png) ![b](b.png)", pictures={"a.png": "files/a.png"})
     assert re.findall('src="(.*?)"', page) == ["files/a.png"]

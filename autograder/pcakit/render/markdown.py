@@ -29,6 +29,10 @@ MARKDOWN_CSS = """\
 _EMBEDDED_PICTURE = re.compile(r"data:image/(?:png|jpe?g|gif|webp);base64,[A-Za-z0-9+/=]+")
 _EMPTY_PICTURE = re.compile(r'<img(?![^>]* src=")[^>]*>')
 _MACRO = re.compile(r"\\(?:def|(?:re)?new[a-z]+|Declare)")  # these can expand without end
+_INLINE_FORMULA = re.compile(r"(?<!\\)\$[^$]+\$")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_BAR = "\ue000"  # stands in for a "|" that is text, while a table is read
+_TAG_START = re.compile(r"<(?:/?([a-zA-Z][\w-]*)(?=\s*/?>|\s+[\w:-]+\s*=|\s+open>))?")
 _TAGS = (
     "a b blockquote br code dd del details div dl dt em h1 h2 h3 h4 h5 h6 hr i img kbd li mark ol "
     "p pre s small span strong sub summary sup table tbody td tfoot th thead tr u ul"
@@ -41,6 +45,7 @@ _MATH_ATTRIBUTES = (
     "accent columnalign display displaystyle fence form linethickness lspace mathvariant maxsize "
     "minsize movablelimits rspace stretchy width"
 )
+_UNSHOWN_TAGS = {"big", "center", "font", "style", "tt"}  # HTML that only changes the look
 _ATTRIBUTES = {
     "a": {"href"},
     "img": {"src", "alt", "width"},
@@ -57,7 +62,7 @@ def render_markdown(text: str, *, pictures: Mapping[str, str] | None = None) -> 
     text = printable(_lift_pictures(text, addresses).replace("\r\n", "\n"))
     cut = f"<p><em>Cut off at the limit of {MAX_CHARACTERS:,} characters.</em></p>"
     ending = cut if len(text) > MAX_CHARACTERS else ""
-    text = text[:MAX_CHARACTERS]
+    text = _fit_tables(text[:MAX_CHARACTERS])
     room = MAX_PICTURE_CHARACTERS
 
     def allowed(tag: str, attribute: str, value: str) -> str | None:
@@ -69,7 +74,7 @@ def render_markdown(text: str, *, pictures: Mapping[str, str] | None = None) -> 
 
     parser = _parser(with_html=text.count("<") <= _MAX_TAGS)
     body = nh3.clean(
-        parser.render(text, {"pictures": addresses}),
+        parser.render(text, {"pictures": addresses}).replace(_BAR, "|"),
         tags={*_TAGS.split(), *_MATH_TAGS.split()},
         attributes=_ATTRIBUTES,
         attribute_filter=allowed,
@@ -92,6 +97,23 @@ def _lift_pictures(text: str, addresses: dict[str, str]) -> str:
     return _EMBEDDED_PICTURE.sub(lift, text, count=MAX_CHARACTERS)
 
 
+def _fit_tables(text: str) -> str:
+    """A table drops a row's surplus cells, so the bars that make them, as in $|v|$, become text."""
+    lines, columns = text.split("\n"), 0
+    for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+        row = line.strip().removeprefix("|").removesuffix("|")
+        if not line.strip():
+            columns = 0
+        elif not columns and {*"|-"} <= {*following} <= {*"|-: "}:
+            columns = following.strip("| ").count("|") + 1
+        if columns and row.count("|") >= columns:
+            fitted = _INLINE_FORMULA.sub(lambda formula: formula[0].replace("|", _BAR), row)
+            cells = _CELL_EDGE.split(fitted)
+            cells[columns - 1 :] = [_BAR.join(cells[columns - 1 :])]
+            lines[number] = line.replace(row, "|".join(cells), 1)
+    return "\n".join(lines)
+
+
 @functools.cache
 def _parser(*, with_html: bool) -> Any:
     from markdown_it import MarkdownIt
@@ -102,13 +124,26 @@ def _parser(*, with_html: bool) -> Any:
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_formula)
     parser.use(amsmath_plugin, renderer=lambda latex: _formula(latex, {"display_mode": True}))
     parser.add_render_rule("image", _picture)
+    parser.add_render_rule("html_inline", _typed_html)
+    parser.add_render_rule("html_block", _typed_html)
     return parser
+
+
+def _typed_html(renderer: Any, tokens: list[Any], index: int, options: Any, env: Any) -> str:
+    """What only looks like a tag, as in "a<b and c>d" or "<my answer>", is kept as text."""
+
+    def opening(start: re.Match[str]) -> str:
+        is_tag = (start[1] or "").lower() in {*_TAGS.split(), *_MATH_TAGS.split(), *_UNSHOWN_TAGS}
+        return start[0] if is_tag else html.escape(start[0])
+
+    return _TAG_START.sub(opening, tokens[index].content)
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
     """MathML, which browsers draw with no script. What cannot be converted is shown as typed."""
     from latex2mathml.converter import convert
 
+    latex = latex.replace(_BAR, "|")
     as_typed = f"<code>{html.escape(latex)}</code>"
     if len(latex) > _MAX_FORMULA_CHARACTERS or _MACRO.search(latex):
         return as_typed
