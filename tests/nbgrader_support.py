@@ -1,6 +1,7 @@
 """An instructor and students who use real nbgrader, with every file under one folder."""
 
 import csv
+import functools
 import json
 import multiprocessing
 import os
@@ -11,6 +12,7 @@ import sys
 import tempfile
 import textwrap
 from pathlib import Path
+from unittest import mock
 
 from nbgrader.api import Gradebook
 from nbgrader.plugins import CsvExportPlugin
@@ -74,6 +76,22 @@ def test_halves(student):
 '''
 
 
+# What nearly every command imports. Not pcakit, which some tests take away.
+PRELOADED = [
+    *("nbgrader.apps", "sqlalchemy.dialects.sqlite", "pytest", "numpy", "jupytext", "nh3"),
+    *("IPython.lib.lexers", "ipython_pygments_lexers", "pygments.lexers.python"),
+]
+
+
+@functools.cache
+def empty_gradebook():
+    """nbgrader starts `alembic` to make one, which costs as much as several commands."""
+    with tempfile.TemporaryDirectory() as folder:
+        with mock.patch.dict(os.environ, isolated(Path(folder))):
+            Gradebook(f"sqlite:///{folder}/gradebook.db").close()
+        return Path(folder, "gradebook.db").read_bytes()
+
+
 def isolated(home):
     """An environment in which Jupyter, nbgrader and Matplotlib write only under `home`."""
     home.mkdir(exist_ok=True)
@@ -90,7 +108,7 @@ def run_module(module, *args, cwd, env):
         options = {"cwd": cwd, "env": env, "capture_output": True, "text": True, "timeout": 300}
         return subprocess.run([sys.executable, "-P", "-m", *command], **options)
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["nbgrader.apps", "pytest"])
+    context.set_forkserver_preload(PRELOADED)
     with tempfile.TemporaryDirectory() as folder:
         outputs = [Path(folder, name) for name in ("stdout", "stderr")]
         process = context.Process(target=_run_forked, args=(command, cwd, env, outputs))
@@ -177,6 +195,12 @@ class Classroom:
             folder / "home/.jupyter/nbgrader_config.py",
             f"c.Exchange.root = {str(folder / 'exchange')!r}\n",
         )
+
+    def with_gradebook(self):
+        """For a test that need not see the gradebook made."""
+        self.root.mkdir(exist_ok=True)
+        (self.root / "gradebook.db").write_bytes(empty_gradebook())
+        return self
 
     def join(self, check=True):
         done = run_module("pcakit", "nbgrader", self.root, cwd=self.course, env=self.env)

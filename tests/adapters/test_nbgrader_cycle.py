@@ -146,7 +146,7 @@ def test_a_checkers_unpacked_files_are_not_submitted(term):
 
 
 def test_every_assignment_grades_and_shows_the_marker_its_plots(own_course, course, tmp_path):
-    room = Classroom(tmp_path, own_course, "*").open()
+    room = Classroom(tmp_path, own_course, "*").with_gradebook().open()
     for assignment in course.config.assignments:
         room.assignment = assignment
         room.hand_in("ada", answered(room.released, solution(assignment)))

@@ -43,7 +43,7 @@ def test_an_existing_course_works_as_before(room):
     save(room.root / "nbgrader_config.py", THEIR_CONFIG)
     save(room.root / "their_plugin.py", THEIR_PLUGIN)
     save(room.root / "masters/ps1/ps1.ipynb", theirs)
-    room.nbgrader("generate_assignment", "ps1")
+    room.with_gradebook().nbgrader("generate_assignment", "ps1")
     with room.gradebook() as book:
         book.update_or_create_assignment("ps1", duedate="2029-01-01 00:00:00 UTC")
         book.add_student("ada", last_name="Lovelace")
@@ -67,7 +67,7 @@ def test_an_existing_course_works_as_before(room):
 
 
 def test_a_source_notebook_may_be_run_but_an_edit_is_never_overwritten(room):
-    room.join()
+    room.with_gradebook().join()
     path = room.root / "source/small/small.ipynb"
     ran = json.loads(path.read_bytes())
     cell(ran, "setup")["execution_count"] = 1
@@ -122,7 +122,7 @@ def test_an_assignment_has_its_data_and_pictures_and_nothing_of_later_ones(room)
     for name in ("data/points.csv", "data/later/exam.csv", "solutions/cloud.png"):
         save(room.course / name, name)
     lesson.write_text(lesson.read_text().replace("points?", "points? ![A cloud](cloud.png)"))
-    release = room.open().released.parent
+    release = room.with_gradebook().open().released.parent
     assert (release / "data/points.csv").read_text() == "data/points.csv"
     assert base64.b64encode(b"solutions/cloud.png").decode() in room.released.read_text()
     with zipfile.ZipFile(release / "pcakit.pyz") as checker:
@@ -136,7 +136,7 @@ def test_an_assignment_has_its_data_and_pictures_and_nothing_of_later_ones(room)
 
 def test_a_root_of_the_first_release_keeps_its_marks_and_goes_on(room):
     ours, room.env = room.env, released_environment(room.env)
-    room.open()
+    room.with_gradebook().open()
     for student in ("ada", "rewrote"):
         room.hand_in(student, room.work("It stretches."))
     room.hand_in("damaged", "{")
