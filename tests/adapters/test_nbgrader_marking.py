@@ -31,7 +31,7 @@ DEADLINE = (
 @pytest.fixture(scope="module")
 def template(tmp_path_factory):
     folder = tmp_path_factory.mktemp("template")
-    return Classroom(folder, write_small_course(folder / "course"), "small").open()
+    return Classroom(folder, write_small_course(folder / "course"), "small").with_gradebook().open()
 
 
 @pytest.fixture
@@ -269,6 +269,27 @@ def test_the_later_change_of_a_due_date_rules_and_says_so(room):
     write_small_course(room.course, deadline=DEADLINE.replace("01-01 01", "01-08 01"))
     assert "Deadline in course_config.py rules" in room.join().stdout
     assert room.scores() == {"ada": 7.5, "quentin": 8.75}
+
+
+def test_export_and_feedback_follow_a_due_date_an_extension_and_a_resubmission(room):
+    write_small_course(room.course, points=9.3, deadline=DEADLINE)
+    for student in ("moved", "granted", "resubmitted"):
+        room.hand_in(student, room.work(), at="2030-01-03 00:00:00 UTC")
+    room.hand_in("punctual", room.work())
+    assert "moved: 9.3 of 9.3, less 2.33 for lateness" in room.autograde().stderr
+    with room.gradebook() as book:
+        book.update_or_create_assignment("small", duedate="2030-01-02 00:00:00 UTC")
+    room.hand_in("resubmitted", room.work(double=WRONG), at="2030-01-03 00:00:01 UTC")
+    assert "punctual" not in room.nbgrader("export").stderr
+    scores = {student: row["score"] for student, row in room.exported_rows().items()}
+    assert scores == {"moved": "8.14", "granted": "8.14", "resubmitted": "0.0", "punctual": "9.3"}
+    with room.gradebook() as book:
+        book.grant_extension("small", "granted", days=1)
+    room.hand_in("punctual", room.work(double=WRONG), at="2030-01-01 00:00:01 UTC")
+    assert "moved:" not in room.nbgrader("generate_feedback", "small").stderr
+    page = room.path("feedback", "granted", ".html").read_text()
+    assert "Your mark: 9.3 of" in page and "Handed in late" not in page
+    assert "Your mark: 0 of" in room.path("feedback", "punctual", ".html").read_text()
 
 
 def test_ungraded_work_is_no_zero_in_the_export_or_the_feedback_until_it_is_marked(room):

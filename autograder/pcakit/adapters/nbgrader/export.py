@@ -12,6 +12,7 @@ from nbgrader.plugins import CsvExportPlugin, ExportPlugin
 
 from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
 from pcakit.adapters.nbgrader.memory import recall
+from pcakit.adapters.nbgrader.regrading import regrade_outdated
 from pcakit.adapters.nbgrader.settings import Pcakit, folder_of, in_one_line, students_at
 from pcakit.model.errors import UsageError
 from pcakit.reading.lesson import WRITTEN
@@ -31,9 +32,11 @@ def export_without_false_zeros(app: ExportApp) -> None:
 
 def _export(app: ExportApp, exporter: ExportPlugin) -> None:
     here = Path.cwd()
+    names, students = ({*map(str, f)} for f in (exporter.assignment, exporter.student))
+    regrade_outdated(app, names, students)
     with open_gradebook(app.coursedir) as book:
         unscored, partial = list[Row](), list[Row]()
-        for row, submission in _submissions(app, book):
+        for row, submission in _submissions(app, book, names, students):
             if submission is None or _has_no_score(app.coursedir, submission):
                 unscored.append(row)
             elif submission.needs_manual_grade:
@@ -45,20 +48,18 @@ def _export(app: ExportApp, exporter: ExportPlugin) -> None:
             )
         with contextlib.chdir(here):
             exporter.export(book)
+    if type(exporter) is CsvExportPlugin and (path := Path(exporter.to or "grades.csv")).is_file():
+        _correct_scores(path, Pcakit(parent=app).assignments, set(unscored))
     if unscored:
-        _empty_scores(Path(exporter.to or "grades.csv"), set(unscored))
         app.log.warning("No score yet, so their cells are left empty: %s", _listed(unscored))
     if partial:
         app.log.warning("Not final, as a marker has yet to look at a part: %s", _listed(partial))
 
 
 def _submissions(
-    app: ExportApp, book: Gradebook
+    app: ExportApp, book: Gradebook, names: set[str], students: set[str]
 ) -> Iterator[tuple[Row, SubmittedAssignment | None]]:
     """All that was handed in for the rows to export, whether or not the gradebook has it."""
-    names, students = (
-        {*map(str, f)} for f in (app.plugin_inst.assignment, app.plugin_inst.student)
-    )
     for assignment in book.assignments:
         name = assignment.name
         if name in Pcakit(parent=app).assignments and (not names or name in names):
@@ -82,13 +83,17 @@ def _has_no_score(where: CourseDirectory, submission: SubmittedAssignment) -> bo
     )
 
 
-def _empty_scores(path: Path, unscored: set[Row]) -> None:
-    """nbgrader quotes nothing, so a name may hold commas: the scores are counted from the end."""
+def _correct_scores(path: Path, ours: list[str], unscored: set[Row]) -> None:
+    """Empties the cells of work with no score, and rounds away the likes of 51.540000000000006.
+
+    nbgrader quotes nothing, so a name may hold commas: the scores are counted from the end.
+    """
     lines = []
     for line in path.read_text().split("\n"):
         cells = line.split(",")
-        if len(cells) > 4 and (cells[0], cells[3]) in unscored:
-            cells[-4:-1] = ["", "", ""]  # raw_score, late_submission_penalty, score
+        if len(cells) > 10 and cells[0] in ours:
+            scores = [str(round(float(cell), 6)) for cell in cells[-4:-1]]  # raw, penalty, final
+            cells[-4:-1] = ["", "", ""] if (cells[0], cells[3]) in unscored else scores
         lines.append(",".join(cells))
     path.write_text("\n".join(lines))
 

@@ -10,6 +10,7 @@ from nbgrader.preprocessors import GetGrades, NbGraderPreprocessor
 from nbgrader.utils import temp_attrs
 
 from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
+from pcakit.adapters.nbgrader.regrading import regrade_outdated
 from pcakit.adapters.nbgrader.review import is_review
 from pcakit.adapters.nbgrader.settings import Pcakit, folder_of, in_one_line, students_at
 from pcakit.adapters.nbgrader.submission import RECEIPTS
@@ -57,8 +58,8 @@ class AgreeWithMarks(NbGraderPreprocessor):
 
 class CourseFeedback(GenerateFeedback):
     def start(self) -> None:
-        with in_one_line(self.log), open_gradebook(self.coursedir):
-            pass  # a locked gradebook is then reported before any page is removed
+        with in_one_line(self.log):  # this also reports a locked gradebook before a page is removed
+            regrade_outdated(self, [self.coursedir.assignment_id.rstrip("/")])
         steps = [*self.preprocessors]
         steps.insert(
             steps.index(GetGrades) + 1 if GetGrades in steps else len(steps), AgreeWithMarks

@@ -1,6 +1,7 @@
 """Enters one assignment's results in the gradebook and the `autograded` folder."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -76,8 +77,13 @@ class Grading:
             doubts,
         )
         notes = self._record(submission, result, written, memory)
+        entered = self.sheet.find(student)
+        assert entered
+        memory = replace(memory, seconds_late=entered.total_seconds_late)
         if result.score is not None:
-            self.app.log.info("%s: %g of %g", student, result.score, result.max_score)
+            penalty = entered.late_submission_penalty
+            late = f", less {penalty:g} for lateness" if penalty else ""
+            self.app.log.info("%s: %g of %g%s", student, result.score, result.max_score, late)
         for doubt in doubts:
             self.app.log.warning("%s is flagged: %s", student, one_line(doubt))
         notebook = review_notebook(

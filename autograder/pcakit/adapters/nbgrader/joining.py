@@ -17,9 +17,9 @@ from nbgrader.converters import NbGraderException
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Application
 
-from pcakit.adapters.nbgrader.autograde import CourseAutograde
 from pcakit.adapters.nbgrader.due_dates import settle_due_date
 from pcakit.adapters.nbgrader.gradebook import Marksheet, open_gradebook
+from pcakit.adapters.nbgrader.regrading import regrade
 from pcakit.adapters.nbgrader.settings import folder_of, require_plain_path
 from pcakit.adapters.nbgrader.source import source_notebook, written_cells
 from pcakit.authoring.copying import require_folder, write_generated
@@ -151,12 +151,9 @@ def _update_gradebook(course: Course, app: NbGrader) -> list[str]:
 
 def _regrade(app: NbGrader, assignment: str, students: set[str]) -> list[str]:
     """Marks that were given under other points or another deadline must not linger."""
-    app.coursedir.assignment_id = assignment
-    converter = CourseAutograde(coursedir=app.coursedir, parent=app)
-    converter.only = students
     try:
         with _importing_from(Path(app.coursedir.root)):
-            converter.start()
+            regrade(app, assignment, students)
     except NbGraderException:
         return [f"The marks for {assignment} could not be updated: run `nbgrader autograde`."]
     return [f"The marks for {assignment} are up to date with course_config.py."]

@@ -11,6 +11,7 @@ class Memory:
     graders_read: dict[str, str] = field(default_factory=dict)
     answers: dict[str, str] = field(default_factory=dict)  # a digest of each, by its marked cell
     doubts: list[str] = field(default_factory=list)  # why we flagged it
+    seconds_late: float | None = None  # by nbgrader's due date and extension, as they were then
 
 
 def recall(autograded: Path) -> Memory | None:

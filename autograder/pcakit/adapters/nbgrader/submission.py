@@ -13,8 +13,8 @@ from pcakit.classroom.store import digest
 from pcakit.model.errors import Ungradable
 from pcakit.model.settings import Limits
 
-_TIMESTAMP = "timestamp.txt"
-RECEIPTS = (_TIMESTAMP, "submission_secret.txt")  # `release_feedback` needs both
+TIMESTAMP = "timestamp.txt"
+RECEIPTS = (TIMESTAMP, "submission_secret.txt")  # `release_feedback` needs both
 
 
 class Submission:
@@ -42,6 +42,6 @@ class Submission:
     def timestamp(self) -> datetime | None:
         """In UTC with no zone, as nbgrader keeps times. None if it is missing or damaged."""
         try:
-            return parse_utc(self.receipts[_TIMESTAMP].decode().strip())
+            return parse_utc(self.receipts[TIMESTAMP].decode().strip())
         except (KeyError, ValueError, OverflowError):
             return None
