@@ -4,10 +4,12 @@ import json
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from leaks import leaks_in
+from pcakit.learner.updating.documents import updated
 from pcakit.model.course import load_course
 from pcakit.model.layout import files_under
 from released import released_course, released_pcakit
@@ -197,3 +199,11 @@ def test_a_copy_from_the_first_version_takes_in_a_release(run, tmp_path):
         assert (path.stem == "from_scratch") == (text != (mine / path).read_bytes())
         assert text == (new / path).read_bytes(), path
     assert "Hint 2 of 3" in python("pcakit.pyz", "hint", "project", cwd=mine)
+
+
+def test_a_student_is_told_of_a_method_that_a_correction_adds():
+    stub = b"class Till:\n    def take(self):\n        raise NotImplementedError\n"
+    answer = stub.replace(b"raise NotImplementedError", b"return 1")
+    new = stub + b"\n    def give(self, n):\n        raise NotImplementedError\n"
+    kept, notes = updated(Path("a.py"), answer, new, set())
+    assert (kept, notes) == (answer, ["your class still needs the method Till.give(self, n)"])

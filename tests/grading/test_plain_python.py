@@ -54,7 +54,8 @@ def test_withdrawn(student):
 
 
 @pytest.mark.exercise("run")
-def test_run(student):
+def test_run(student, tmp_path):
+    assert tmp_path.is_dir()
     assert student.run([3, 1]) == (1, {(1, 2): 3**100}, {1, 3})
 
 

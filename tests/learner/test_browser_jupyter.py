@@ -122,7 +122,10 @@ def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
         command(page, "notebook:interrupt-kernel")
         expect(verdict).to_contain_text("You interrupted it.")
 
-        answer("return (X - X.mean(0)) / np.where(np.ptp(X, 0), X.std(0), np.inf)", replacing="while True")
+        answer(
+            "return (X - X.mean(0)) / np.where(np.ptp(X, 0), X.std(0), np.inf)",
+            replacing="while True",
+        )
         expect(verdict).to_contain_text("passed")
         answer("return X - X.mean(0)", replacing="return (X")
         expect(verdict).to_contain_text("[not-scaled]")

@@ -92,7 +92,7 @@ def test_plain_pytest_fails_stubs_and_a_changed_argument(own_course):
     (own_course / "mine.py").write_text(answers(project=in_place))
     finished = run_pytest("--submission=mine.py", "-k", "project", cwd=own_course)
     assert finished.returncode == 1
-    assert "changes an array" in finished.stdout
+    assert "changes a value" in finished.stdout
 
 
 @pytest.mark.parametrize("name", ["mine.py", "mine.ipynb"])

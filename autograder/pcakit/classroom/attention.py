@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from pcakit.classroom.marks import Mark
+from pcakit.render.status import look
 
 
 @dataclass
@@ -43,7 +44,7 @@ def reasons_to_look(mark: Mark) -> list[str]:
         if mark.is_marked(name):
             continue
         if exercise.status in ("timeout", "crashed"):
-            reasons.append(f"`{name}`: {exercise.message}")
+            reasons.append(f"`{name}` {look(exercise)[1]}: {exercise.message}")
         elif exercise.mistake == "banned-library":
             reasons.append(f"`{name}` calls a banned library.")
     if mark.tally.raw_score == 0 and result.max_score:

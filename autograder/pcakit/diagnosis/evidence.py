@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pcakit.compare import Mismatch, assert_close, same
-from pcakit.diagnosis.examples import ExampleTrials, RecordedExample
+from pcakit.diagnosis.examples import RETURNS_NONE, ExampleTrials, RecordedExample
 from pcakit.diagnosis.named import NamedMistake
 from pcakit.diagnosis.values import labelled, show
 from pcakit.execution.answer import Outcome
@@ -27,6 +27,8 @@ class Failure:
 
 def compare_call(trials: ExampleTrials, call: Outcome, expected: Any) -> Comparison:
     got, wanted = show(call.value), "" if expected is None else show(expected)
+    if isinstance(expected, str) and expected == RETURNS_NONE:
+        wanted = "None"
     if call.error:
         stopped = call.error.type in ("TimeUp", "Halted")
         got = "no result: it was stopped" if stopped else f"{call.error.type} (no result)"

@@ -19,6 +19,7 @@ from pcakit.model.course import Course
 
 FILE_NAME = "recorded.json"
 UNUSABLE = "an unusable result"
+RETURNS_NONE = "returns None"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ def fingerprint_of(
     value: Any, fingerprint: Callable[..., Any] | None, /, *args: Any, **kwargs: Any
 ) -> Any:
     if value is None:
-        return "returns None"
+        return RETURNS_NONE
     try:
         with np.errstate(all="ignore"):  # a wrong answer's numbers may overflow
             return fingerprint(value, *args, **kwargs) if fingerprint else value

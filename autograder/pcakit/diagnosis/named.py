@@ -18,10 +18,10 @@ COMMON = {
         "Check that every path through the function ends in a `return`.",
     ),
     "mutates-input": (
-        "Your function changes an array that was passed to it.",
+        "Your function changes a value that was passed to it.",
         "The caller still needs its data as it was. Look for `-=`, `/=`, `.sort()` or an "
-        "assignment into an argument, and work on a new array instead. A second name for an "
-        "array is not a copy.",
+        "assignment into an argument, and work on a copy instead. A second name for a "
+        "list or an array is not a copy.",
     ),
     "integer-input": (
         "Your function is right for decimals, but not for the same numbers as integers.",

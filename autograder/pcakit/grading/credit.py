@@ -30,6 +30,8 @@ def credit(run: ExerciseRun, excuses: list[Excuse]) -> float:
     hidden = [good for test, good in zip(run.runs, earned, strict=True) if test.test.hidden]
     if hidden and not any(hidden):
         return 0  # public data can be learnt by heart
+    if _is_constant(run.trials):
+        return 0  # it is right only by luck
     faults = bool(run.mutating_calls)
     share = sum(earned) / (len(earned) + faults)
     if run.halted:
@@ -38,6 +40,17 @@ def credit(run: ExerciseRun, excuses: list[Excuse]) -> float:
     if hidden and 2 * missed <= len(hidden) and (excuses or run.trials.is_right_on_plain()):
         return max(share, 1 - EDGE_CASE_COST * max(missed + faults, 1))
     return share
+
+
+def _is_constant(trials: ExampleTrials) -> bool:
+    """Whether an answer gives one result for examples that call for different ones."""
+    plain = trials.recorded.with_role("plain")
+    calls = [trials.outcome(example) for example in plain]
+    return (
+        not any(call.error or call.driver for call in calls)
+        and all(same(call.value, calls[0].value) for call in calls)
+        and not all(same(example.expected, plain[0].expected) for example in plain)
+    )
 
 
 def like(other: ExampleTrials, change: Callable[[Any], Any] = lambda value: value) -> Excuse:

@@ -3,6 +3,8 @@
 import hashlib
 import inspect
 import os
+import tempfile
+from collections.abc import Iterator
 from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +25,7 @@ MARKER = "exercise(name): the function or class that this test grades"
 # We keep the outcomes ourselves, and each of these would add to the cost of every test.
 _UNUSED_PLUGINS = (
     "cacheprovider capture doctest faulthandler junitxml legacypath logging pastebin "
-    "setuponly setupplan stepwise terminal terminalprogress threadexception unittest "
+    "setuponly setupplan stepwise terminal terminalprogress tmpdir threadexception unittest "
     "unraisableexception warnings debugging subtests"
 )
 
@@ -69,6 +71,12 @@ class _Recorder(Fixtures):
         super().__init__()
         self.items: list[pytest.Item] = []
         self.problems: list[str] = []
+
+    @pytest.fixture
+    def tmp_path(self) -> Iterator[Path]:
+        """pytest's own needs a session that is still running, and would keep every folder."""
+        with tempfile.TemporaryDirectory(prefix="pcakit-") as folder:
+            yield Path(folder)
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", MARKER)

@@ -3,7 +3,7 @@
 from pcakit.diagnosis.wording import BY_HAND, Words
 
 TRACES = {
-    "changes-argument": Words("changes the caller's array", "This line changes an argument."),
+    "changes-argument": Words("changes the caller's data", "This line changes an argument."),
     "first-nan": Words(
         "first NaN or infinity",
         "This is where NaN or infinity first appears.",

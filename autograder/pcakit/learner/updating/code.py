@@ -102,3 +102,13 @@ def changed_headings(answer: str, stub: str, ours: Collection[str]) -> list[str]
         if had.get(name, heading := _heading(name, node)) != heading
         and fingerprint(had[name]) in ours
     ]
+
+
+def missing_methods(answer: str, stub: str) -> list[str]:
+    """The headings of the stub's methods that the answer's class lacks."""
+    had = _definitions(answer)
+    return [
+        _heading(name, node)
+        for name, node in _definitions(stub).items()
+        if name not in had and name.partition(".")[0] in had
+    ]

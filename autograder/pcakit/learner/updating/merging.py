@@ -130,4 +130,6 @@ def _corrected(answer: Piece, stub: Piece, ours: set[str], notes: list[str]) -> 
         notes.append(f"the docstring of {stub.slot} has changed; read it again")
     for heading in code.changed_headings(source, stub.source, ours):
         notes.append(f"change your answer's arguments to {heading}")
+    for heading in code.missing_methods(source, stub.source):
+        notes.append(f"your class still needs the method {heading}")
     return replace(answer, source=source)
