@@ -28,7 +28,7 @@ NOTEBOOK_TIMER = """
 import time
 for _ in range(21):
     start = time.perf_counter()
-    check("standardize")._repr_html_()
+    check("standardize")
     print(time.perf_counter() - start)
 """
 
@@ -200,7 +200,9 @@ class Benchmark:
         )
         book.cells.append(nbformat.v4.new_code_cell(NOTEBOOK_TIMER))
         NotebookClient(book, resources={"metadata": {"path": self.root / "assignments"}}).execute()
-        first, *later = map(float, "".join(out.text for out in book.cells[-1].outputs).split())
+        first, *later = map(
+            float, "".join(out.get("text", "") for out in book.cells[-1].outputs).split()
+        )
         for what, duration in {
             "`pcakit check`, from cold": command("pcakit", "check", mine),
             "… of an answer whose faulty line is searched for": command("pcakit", "check", wrong),

@@ -36,7 +36,9 @@ class Job:
     private: tuple[Path, ...] = ()
 
     def open_sandbox(self) -> Sandbox:
-        return open_sandbox(self.course, confined=self.confined, private=self.private)
+        return open_sandbox(
+            self.course, confined=self.confined, private=self.private, assignment=self.assignment
+        )
 
     def load_graders(self) -> "AssignmentGraders":
         from pcakit.grading.graders import AssignmentGraders

@@ -34,16 +34,20 @@ def _mentions(frame: FrameType, package: str) -> bool:
 
 
 class ImportWatcher:
-    """Remembers every package that a worker has ever had. It finds no module itself.
+    """Remembers the banned packages that a worker has ever had. It finds no module itself.
 
     Watching calls slows them all, so it starts only once there is a banned package to call.
     """
 
     def __init__(self) -> None:
-        self.packages = {name.partition(".")[0] for name in sys.modules}
+        self.packages = set[str]()
         self.waiting: BanWatcher | None = None
         sys.meta_path.insert(0, self)
         sys.settrace = self._arm  # so that student code cannot turn the watching off
+
+    def note_loaded(self, bans: tuple[str, ...]) -> None:
+        """Called before any student code runs, which could hide a package that is loaded."""
+        self.packages |= sys.modules.keys() & {ban.partition(".")[0] for ban in bans}
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
         self.packages.add(name.partition(".")[0])

@@ -127,6 +127,8 @@ class CallExecutor:
 
     def _load(self, load: Load) -> None:
         self.converted = {}
+        if self.imports:
+            self.imports.note_loaded(load.watched)
         self.bans = BanWatcher(load.banned, load.allowed, self.students, self.drivers, self.imports)
         self.answer = self.find(load)
         if not callable(self.answer):

@@ -33,12 +33,11 @@ class AssignmentGraders:
     def load_request(self, name: str) -> Load:
         """A request to load an exercise, with its bans."""
         config, exercises = self.course.config, self.settings.exercises
-        every_ban = (ban for exercise in exercises.values() for ban in exercise.banned)
         return Load(
             name,
             banned=(*config.banned, *exercises[name].banned),
             allowed=(*config.allowed, *exercises[name].allowed),
-            watched=tuple(dict.fromkeys([*config.banned, *every_ban])),
+            watched=config.bans_in(self.assignment),
         )
 
     def trusted(self, name: str, function: Callable[..., Any]) -> ExampleTrials:

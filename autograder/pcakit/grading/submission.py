@@ -84,15 +84,12 @@ class SubmissionGrader:
 
     def _connect(self, packages: set[str]) -> Channel:
         """Only the course's own list is ever imported ahead at a submission's request."""
-        at_hand = {"numpy", *(module.partition(".")[0] for module in self.usual)}
-        extra = [
-            module
-            for library in self.config.libraries
-            if library.name in packages
-            for module in (library.name, *library.preload)
-        ]
-        usual = self.usual + [module for module in extra if module.partition(".")[0] in at_hand]
-        return self.sandbox.connect(usual, [module for module in extra if module not in usual])
+        listed = (library for library in self.config.libraries if library.name in packages)
+        wanted = [module for library in listed for module in (library.name, *library.preload)]
+        # Where every worker holds large libraries already, there is no lean one to keep apart.
+        lean = not self.graders.settings.preload
+        extra = [module for module in wanted if lean and module.partition(".")[0] != "numpy"]
+        return self.sandbox.connect(self.usual + [m for m in wanted if m not in extra], extra)
 
 
 def _best(results: list[SubmissionResult], choice: Choice) -> SubmissionResult:

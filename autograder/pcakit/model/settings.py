@@ -102,3 +102,8 @@ class Config:
         require_setting(listed, "libraries", "a list of Library(...)", self.libraries)
         require_number("convention_share", self.convention_share, zero=True, most=1)
         require_setting(isinstance(self.limits, Limits), "limits", "Limits(...)", self.limits)
+
+    def bans_in(self, assignment: str) -> tuple[str, ...]:
+        """Whatever any of an assignment's exercises may not call."""
+        exercises = self.assignments[assignment].exercises.values()
+        return tuple(dict.fromkeys([*self.banned, *(ban for e in exercises for ban in e.banned)]))

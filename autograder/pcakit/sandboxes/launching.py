@@ -68,10 +68,17 @@ def import_path() -> list[Path]:
 
 
 def open_sandbox(
-    course: Course, *, confined: bool, private: Iterable[Path] = (), user: str | None = None
+    course: Course,
+    *,
+    confined: bool,
+    private: Iterable[Path] = (),
+    user: str | None = None,
+    assignment: str | None = None,
 ) -> Sandbox:
+    """A fork server that knows its `assignment` gets ready for it while the graders load."""
     if uses_fork_server(confined=confined):
-        return ForkingSandbox(course, confined, [ENGINE, course.root, course.state, *private], user)
+        hidden = [ENGINE, course.root, course.state, *private]
+        return ForkingSandbox(course, confined, hidden, user, assignment)
     if confined:
         raise WorkerFault("confinement needs Linux")
     from pcakit.sandboxes.spawning import SpawningSandbox
@@ -83,13 +90,20 @@ class ForkingSandbox:
     """Large libraries make every fork slow, so answers that import one get a second server."""
 
     def __init__(
-        self, course: Course, confined: bool, private: list[Path], user: str | None
+        self,
+        course: Course,
+        confined: bool,
+        private: list[Path],
+        user: str | None,
+        assignment: str | None,
     ) -> None:
         self.course, self.confinement = course, describe(user) if confined else "none"
         self.settings = {
             "limits": vars(course.config.limits),
             "confined": confined,
             "user": user,
+            "preload": course.assignment(assignment).preload if assignment else [],
+            "watched": course.config.bans_in(assignment) if assignment else [],
             "graders": str(course.root / "autograder"),
             "data": str(course.data),
             "private": [str(path.resolve()) for path in private],

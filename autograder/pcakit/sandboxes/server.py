@@ -15,6 +15,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
+from pcakit.execution.compiled import reveal
 from pcakit.execution.programs import import_libraries
 from pcakit.model.settings import Limits
 from pcakit.sandboxes import scratch as scratch_folder
@@ -31,7 +32,7 @@ def main(control_fd: int) -> None:
     settings = json.loads(control.recv(2**20))
     limits = Limits(**settings["limits"])
     sys.path.insert(0, settings["graders"])  # for the public drivers
-    import_libraries(["numpy.random"])
+    import_libraries(["numpy.random", *settings["preload"]])
     scratch = scratch_folder.make(Path(settings["data"]), copy_data=bool(settings["user"]))
     worker, tried = 0, set[str]()
     try:
@@ -43,8 +44,10 @@ def main(control_fd: int) -> None:
             worker, modules = 0, json.loads(message)
             if modules is None:
                 continue
-            import_libraries(sorted(set(modules) - tried, key=modules.index))
-            tried.update(modules)
+            if new := [module for module in modules if module not in tried]:
+                import_libraries(new)
+                reveal(settings["watched"])
+                tried.update(new)
             if confinement:  # which means a class, so that this is paid back many times
                 rehearse(limits)
             gc.freeze()  # a collection in the worker would copy every page that it looks at
@@ -77,6 +80,7 @@ def _become_worker(
     link: socket.socket, limits: Limits, scratch: str, confinement: Confinement | None
 ) -> NoReturn:
     try:
+        gc.set_threshold(20_000)  # a worker is short-lived, so it need seldom look for garbage
         gc.enable()
         os.setsid()
         move_in(scratch)
