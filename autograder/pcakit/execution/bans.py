@@ -11,17 +11,18 @@ _READS_DATA = ("__getattr__", "__getitem__")  # such as `dataset.feature_names`
 
 
 @functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
-def _match(module: str, name: str, patterns: tuple[str, ...]) -> str | None:
+def _match(module: str, name: str, patterns: frozenset[str]) -> str | None:
     # Libraries define things in private modules: numpy.linalg._linalg.eigh is numpy.linalg.eigh.
     public = ".".join(part for part in module.split(".") if not part.startswith("_"))
     for place in (module, public, module.partition("._")[0]):
-        for pattern in patterns:
-            if f"{place}.{name}.".startswith(pattern + "."):
+        parts = f"{place}.{name}".split(".")
+        for pattern in (".".join(parts[: n + 1]) for n in range(len(parts))):
+            if pattern in patterns:
                 return pattern
     return None
 
 
-def _match_frame(frame: FrameType, patterns: tuple[str, ...]) -> str | None:
+def _match_frame(frame: FrameType, patterns: frozenset[str]) -> str | None:
     return _match(str(frame.f_globals.get("__name__")), frame.f_code.co_qualname, patterns)
 
 
@@ -71,7 +72,7 @@ class BanWatcher:
 
         With no `imports` it watches as a profiler, which leaves tracing to a debugger or a clock.
         """
-        self.banned, self.allowed = banned, allowed
+        self.banned, self.allowed = frozenset(banned), frozenset(allowed)
         self.packages = tuple({pattern.partition(".")[0] for pattern in banned})
         self.students, self.drivers = students, drivers
         self.imports = imports
@@ -162,7 +163,7 @@ def _function_name(frame: FrameType) -> str:
     return _public_name(str(frame.f_globals.get("__name__")), frame.f_code.co_qualname)
 
 
-def _wraps_allowed(frame: FrameType, allowed: tuple[str, ...]) -> bool:
+def _wraps_allowed(frame: FrameType, allowed: frozenset[str]) -> bool:
     wrapped = _function_name(frame)
     return "<locals>" not in wrapped and bool(_match(wrapped, "", allowed))
 

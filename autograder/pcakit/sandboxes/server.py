@@ -80,7 +80,7 @@ def _become_worker(
     link: socket.socket, limits: Limits, scratch: str, confinement: Confinement | None
 ) -> NoReturn:
     try:
-        gc.set_threshold(20_000)  # a worker is short-lived, so it need seldom look for garbage
+        gc.set_threshold(5000)  # a worker is short-lived, so it need seldom look for garbage
         gc.enable()
         os.setsid()
         move_in(scratch)
