@@ -257,9 +257,11 @@ def test_answers_that_go_wrong_alike_share_a_behaviour(grade):
 
 def test_a_library_that_the_course_does_not_list_is_pointed_out(grade):
     source = answers(
-        project="import six\ndef project(Z, V, k):\n    return Z @ V[:, : six.next(iter([k]))]"
+        project="import pluggy\ndef project(Z, V, k):\n    return pluggy and Z @ V[:, :k]"
     )
-    assert "`six`, which is not one of the course's" in grade(source).exercises["project"].message
+    assert (
+        "`pluggy`, which is not one of the course's" in grade(source).exercises["project"].message
+    )
 
 
 @pytest.mark.parametrize(

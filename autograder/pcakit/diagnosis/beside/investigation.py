@@ -86,6 +86,8 @@ class _Investigation:
         is_faithful = watched.run.level != Level.RIGHT and raises == self.brief.raises
         if not (is_faithful or self.brief.timed_out):
             return []  # our copy does not behave as the answer did, so it is no evidence
+        if (raised := watched.run.error) and self.program.context.explain(raised) is not raised:
+            return []  # a name is missing because the line that sets it failed, and that is told
         error = retell(watched) if raises else traces.misdrawn(watched)
         if wrong[0].expected is None:  # a test failed it, and did not say what was due
             return self._placed(error if raises else traces.only_line(watched))
