@@ -14,40 +14,40 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import scale
-raw = load_iris().data
-other = np.random.default_rng(0).normal(size=(40, 6)) * np.arange(1, 7)
-other -= other.mean(axis=0)
-fitted = PCA().fit(other)
+test_raw = load_iris().data
+test_other = np.random.default_rng(0).normal(size=(40, 6)) * np.arange(1, 7)
+test_other -= test_other.mean(axis=0)
+test_fitted = PCA().fit(test_other)
 """
 # For each function, a visible test and a hidden one.
 TESTS = {
     "standardize": (
-        "assert_allclose(standardize(raw), scale(raw), atol=1e-8)",
-        "flat = np.c_[other, np.ones(40)]\nassert_allclose(standardize(flat), scale(flat), atol=1e-8)",
+        "assert_allclose(standardize(test_raw), scale(test_raw), atol=1e-8)",
+        "flat = np.c_[test_other, np.ones(40)]\nassert_allclose(standardize(flat), scale(flat), atol=1e-8)",
     ),
     "covariance_matrix": (
-        "assert covariance_matrix(scale(raw)).shape == (4, 4)",
-        "assert_allclose(covariance_matrix(other), fitted.get_covariance(), atol=1e-8)",
+        "assert covariance_matrix(scale(test_raw)).shape == (4, 4)",
+        "assert_allclose(covariance_matrix(test_other), test_fitted.get_covariance(), atol=1e-8)",
     ),
     "eigendecompose": (
-        "w, V = eigendecompose(np.cov(raw.T))\nassert_allclose(np.linalg.norm(V, axis=0), 1)",
-        "w, V = eigendecompose(np.cov(other.T))\nassert_allclose(np.cov(other.T) @ V, V * w, atol=1e-8)",
+        "w, V = eigendecompose(np.cov(test_raw.T))\nassert_allclose(np.linalg.norm(V, axis=0), 1)",
+        "w, V = eigendecompose(np.cov(test_other.T))\nassert_allclose(np.cov(test_other.T) @ V, V * w, atol=1e-8)",
     ),
     "sort_eigenpairs": (
         "assert_allclose(sort_eigenpairs(np.array([1.0, 3, 2]), np.eye(3))[0], [3, 2, 1])",
-        "mix = [2, 0, 1, 5, 3, 4]\nw, V = sort_eigenpairs(fitted.explained_variance_[mix], fitted.components_.T[:, mix])\nassert_allclose(V, fitted.components_.T)",
+        "mix = [2, 0, 1, 5, 3, 4]\nw, V = sort_eigenpairs(test_fitted.explained_variance_[mix], test_fitted.components_.T[:, mix])\nassert_allclose(V, test_fitted.components_.T)",
     ),
     "variance_explained": (
         "assert_allclose(variance_explained(np.array([3.0, 1])), [0.75, 0.25])",
-        "assert_allclose(variance_explained(fitted.explained_variance_), fitted.explained_variance_ratio_)",
+        "assert_allclose(variance_explained(test_fitted.explained_variance_), test_fitted.explained_variance_ratio_)",
     ),
     "select_components": (
         "assert select_components(np.array([0.6, 0.3, 0.1]), 0.8) == 2",
-        "assert select_components(fitted.explained_variance_ratio_, 0.9) == PCA(0.9).fit(other).n_components_",
+        "assert select_components(test_fitted.explained_variance_ratio_, 0.9) == PCA(0.9).fit(test_other).n_components_",
     ),
     "project": (
-        "assert project(raw, np.eye(4), 2).shape == (150, 2)",
-        "assert_allclose(project(other, fitted.components_.T, 3), fitted.transform(other)[:, :3], atol=1e-8)",
+        "assert project(test_raw, np.eye(4), 2).shape == (150, 2)",
+        "assert_allclose(project(test_other, test_fitted.components_.T, 3), test_fitted.transform(test_other)[:, :3], atol=1e-8)",
     ),
 }
 # The lesson's own helpers, without pcakit.

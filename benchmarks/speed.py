@@ -188,12 +188,22 @@ class Benchmark:
             f"{mine.read_text()}\ndef project(Z, vectors, k):\n    return Z @ vectors[:k]\n"
         )
 
-        def command(*words):
-            check = wrong not in words
-            run(*words, cwd=self.root, check=check)
-            return seconds(run, *words, cwd=self.root, check=check, repeat=21)
-
-        floor = command(sys.executable, "-c", "import numpy, pytest")
+        commands = {
+            "import": (sys.executable, "-c", "import numpy, pytest"),
+            "`pcakit check`, from cold": ("pcakit", "check", mine),
+            "… of an answer whose faulty line is searched for": ("pcakit", "check", wrong),
+            "`pcakit --help`": ("pcakit", "--help"),
+            "`pcakit hint`": ("pcakit", "hint", "project"),
+        }
+        # They take turns, so that a slow spell of the machine falls on all of them alike.
+        rounds = [
+            [seconds(run, *w, cwd=self.root, check=wrong not in w) for w in commands.values()]
+            for _ in range(22)
+        ]
+        times = dict(
+            zip(commands, map(statistics.median, zip(*rounds[1:], strict=True)), strict=True)
+        )
+        floor = times.pop("import")
         report('`python -c "import numpy, pytest"`', floor)
         book = nbformat.v4.new_notebook(
             cells=[c for c in self.solved.cells if c.id.startswith(("setup", "answer"))]
@@ -203,15 +213,10 @@ class Benchmark:
         first, *later = map(
             float, "".join(out.get("text", "") for out in book.cells[-1].outputs).split()
         )
-        for what, duration in {
-            "`pcakit check`, from cold": command("pcakit", "check", mine),
-            "… of an answer whose faulty line is searched for": command("pcakit", "check", wrong),
-            "`--watch`, after a save": self._watch(mine),
-            "A notebook's first check": first,
-            "A notebook's later checks of one function": statistics.median(later),
-            "`pcakit --help`": command("pcakit", "--help"),
-            "`pcakit hint`": command("pcakit", "hint", "project"),
-        }.items():
+        times["`--watch`, after a save"] = self._watch(mine)
+        times["A notebook's first check"] = first
+        times["A notebook's later checks of one function"] = statistics.median(later)
+        for what, duration in times.items():
             report(what, duration, f"{duration / floor:.2f} of that import")
 
     def _watch(self, mine: Path) -> float:
