@@ -23,7 +23,7 @@ def mutants(source: str) -> Iterator[str]:
 
 def main() -> None:
     course = load_course(Path(__file__).parent.parent)
-    with contextlib.closing(open_sandbox(course.config.limits, confined=True)) as sandbox:
+    with contextlib.closing(open_sandbox(course, confined=True)) as sandbox:
         for assignment in course.config.assignments:
             grader = SubmissionGrader(AssignmentGraders(course, assignment, hidden=True), sandbox)
             source, caught, total = course.solution(assignment).read_text(), 0, 0
