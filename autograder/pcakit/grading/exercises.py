@@ -56,11 +56,13 @@ class ExerciseGrader:
 
     def grade(self, names: Iterable[str], *, figures: bool = False) -> dict[str, ExerciseResult]:
         try:
-            names = [name for name in names if self.result(name)]
+            for name in (names := list(names)):
+                self.result(name)
             self._disconnect()  # what is shown must come from a worker that has seen nothing hidden
             for name in names:
                 if name in self.chosen and self.results[name].checks:
-                    self.results[name] = self._illustrated(name, figures=figures)
+                    drawn = self._with_figure(name, even_if_passed=figures)
+                    self.results[name] = self._with_faulty_lines(name, drawn)
         finally:
             self._disconnect()
         return {name: self.results[name] for name in names}
@@ -75,24 +77,26 @@ class ExerciseGrader:
             self.results[name] = replace(result, findings=findings, code=code)
         return self.results[name]
 
-    def _illustrated(self, name: str, *, figures: bool) -> ExerciseResult:
-        """Adds what helps a reader, once the marks are settled."""
+    def _with_figure(self, name: str, *, even_if_passed: bool) -> ExerciseResult:
         result, (reading, substitutes) = self.results[name], self.chosen[name]
         examples = self.graders.recorded[name].with_role("figure")
-        if examples and (result.status == "failed" or (figures and result.status == "passed")):
+        if examples and (
+            result.status == "failed" or (even_if_passed and result.status == "passed")
+        ):
             trials = self._trials(name, reading, substitutes)
             png = trials.outcome(examples[0]).value
             if isinstance(png, bytes) and png.startswith(_PNG) and len(png) < _MAX_FIGURE_BYTES:
                 result = replace(result, figure=base64.b64encode(png).decode())
             if trials.answer.halted:
                 self._disconnect()
-        run = self.runs[name]
+        return result
+
+    def _with_faulty_lines(self, name: str, result: ExerciseResult) -> ExerciseResult:
+        run, (reading, substitutes) = self.runs[name], self.chosen[name]
         is_stuck = result.status == "timeout" and result.comparison
         if is_stuck or (result.status == "failed" and not run.banned_calls):
-            from pcakit.diagnosis.locating import (
-                brief_on,
-                with_lines,
-            )  # right work has no need of it
+            # Imported only here, as right work has no need of the search.
+            from pcakit.diagnosis.locating import brief_on, with_lines
 
             if brief := brief_on(result, failure := public_failure(run)):
                 if reading.calls:  # a chain may have left one of its steps out
