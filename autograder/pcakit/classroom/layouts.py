@@ -10,13 +10,21 @@ from pcakit.classroom.entries import Entry, is_archive
 from pcakit.classroom.matching import folded
 from pcakit.classroom.roster import Roster
 from pcakit.classroom.sites import Claim, Download, Names, blackboard, brightspace, canvas, moodle
-from pcakit.classroom.sites.folders import below, is_paperwork, read_nbgrader, read_plain, split
+from pcakit.classroom.sites.folders import (
+    below,
+    copies_among,
+    is_paperwork,
+    read_nbgrader,
+    read_plain,
+    split,
+)
 from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER
 from pcakit.model.settings import Config
 
 SITES = {"Canvas": canvas, "Moodle": moodle, "Blackboard": blackboard, "Brightspace": brightspace}
 _BY_DEPTH = re.compile(r"((?:folder/)*)student")
+_LISTED = 10
 _MAX_DEPTH = 6  # folders above a student's own
 
 
@@ -38,7 +46,27 @@ class Recognizer:
             download = self._from_a_site(names) or self._from_folders(names)
         if download.question and layout != moodle.INDIVIDUALS:
             raise UsageError(download.question)
+        if download.layout == "plain":
+            self._ask_about_copies(download, is_told=bool(layout))
         return download
+
+    def _ask_about_copies(self, download: Download, *, is_told: bool) -> None:
+        """`ada (1).py` beside `ada.py` may be Ada's second file, or another Ada's."""
+        paths = {claim.student: _own_path(entry, claim) for entry, claim in download.claims.items()}
+        copies = {
+            copy: original
+            for copy, original in copies_among(paths).items()
+            if not (self.roster and self.roster.find(copy))
+            # "hw.py" and "hw (1).py" name nobody, so --layout is answer enough.
+            and (not is_told or may_be_a_person(original, self.config))
+        }
+        if copies:
+            copy, original = min(copies.items())
+            flags = [f'--owner "{paths[each]}={copies[each]}"' for each in sorted(copies)]
+            raise UsageError(
+                f"{paths[copy]} may be more of {original}'s work, or another student's. Say whose "
+                f"each such copy is, as in {' '.join(flags[:_LISTED])}"
+            )
 
     def _as_told(self, names: Names, layout: str) -> Download:
         if found := _BY_DEPTH.fullmatch("student" if layout == "plain" else layout):
@@ -212,6 +240,12 @@ def _fitting(site: str, names: Names) -> Names:
         done |= {_top(names[entry]) for entry in found}
         fitting |= found
     return fitting
+
+
+def _own_path(entry: Entry, claim: Claim) -> str:
+    """The student's folder, or the file itself if it is named after them."""
+    folder = entry.name.removesuffix(claim.file).rstrip("/")
+    return folder if f"/{folder}".endswith(f"/{claim.student}") else entry.name
 
 
 def _top(name: str) -> str:

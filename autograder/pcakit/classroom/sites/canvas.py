@@ -2,7 +2,8 @@
 
 Students choose both the name and the file, and either may hold numbers. Canvas takes `_12_` out of
 a name, so the ids are usually the first numbers. But a name may end in one, as "team_2" does, and
-"x_ 101 _9001" gets two past that rule, as its spaces are taken out afterwards.
+"x_ 101 _9001" gets two past that rule, as its spaces are taken out afterwards. So where later
+numbers could be the ids too, and neither the sheet nor another file rules them out, the run asks.
 """
 
 import re
@@ -20,6 +21,7 @@ _REST = r"(?:(?P<attachment>\d{1,20})_(?P<file>.+)|(?P<typed>(?:text|link)\.html
 _IDS = re.compile(rf"(?=(?<!_LATE)(?P<late>_LATE)?_(?P<user>\d{{1,20}})_{_REST})", re.DOTALL)
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<user>anon_[^\W_]+)_{_REST}", re.DOTALL)
 _FEW = 3
+_LOWEST_OLD_ID = 100  # an account may be far older than the class's, but "hw_1_" is no user
 
 
 class _Reading(NamedTuple):
@@ -56,7 +58,7 @@ def read(names: Names, roster: Roster | None) -> Download:
                 "the marks in SpeedGrader, or download again once grading is not anonymous."
             )
     else:
-        chosen = _Chooser(_every_reading(names), roster).choose(download.notices)
+        chosen = _Chooser(_every_reading(names), roster).choose()
         download.notices += _about_groups(chosen, roster) if roster else []
     for entry, r in chosen.items():
         download.claims[entry] = Claim(
@@ -133,19 +135,16 @@ class _Chooser:
         self.users = _around([reading.user for reading in sure])
         self.attachments = _around([reading.upload.attachment for reading in sure])
 
-    def choose(self, notices: list[str]) -> dict[Entry, _Reading]:
+    def choose(self) -> dict[Entry, _Reading]:
         chosen: dict[Entry, _Reading] = {}
         first: dict[str, Entry] = {}
         for entry, readings in self.every.items():
-            reading, *rivals = self._narrow(readings)
-            ids = " or ".join(each.user for each in (reading, *rivals))
-            if rivals and (self.roster or rivals[0].is_usual or reading.user in self.names):
-                raise UsageError(f"{entry.name} may be from user {ids}; {self._way_out(entry)}")
-            if rivals:  # Canvas's own rule decides: there is no cell or classmate's work at stake
-                notices.append(
-                    f"{entry.name} is taken as user {reading.user}'s; --sheet checks it."
+            left = self._narrow(readings)
+            if len(users := dict.fromkeys(reading.user for reading in left)) > 1:
+                raise UsageError(
+                    f"{entry.name} may be from user {' or '.join(users)}; {self._way_out(entry)}"
                 )
-            chosen[entry] = reading
+            reading = chosen[entry] = left[0]
             other = first.setdefault(reading.user, entry)
             if chosen[other].name != reading.name:
                 raise UsageError(
@@ -168,8 +167,7 @@ class _Chooser:
         usual = [reading for reading in readings if reading.is_usual] or readings[:1]
         later = [r for r in readings if r not in usual and self._has_an_attachments_number(r)]
         if not self.roster:
-            plausible = [r for r in later if not self.users or int(r.user) in self.users]
-            return self._by_middle_number(usual) + plausible
+            return self._by_middle_number(usual) + list(filter(self._may_be_a_classmate, later))
         people = {r: person for r in readings if (person := self.roster.with_id(r.user))}
         listed = [reading for reading in usual if reading in people]
         if named := [r for r, person in people.items() if same_name(r.name, person.name)]:
@@ -178,6 +176,12 @@ class _Chooser:
         # The name is a group's, or has changed, so only the numbers are left to go by.
         left = listed if len(listed) == 1 else self._by_middle_number(usual)
         return left + [reading for reading in later if reading in people]
+
+    def _may_be_a_classmate(self, reading: _Reading) -> bool:
+        """For a reading whose name holds numbers. Canvas would have put that name in lower case."""
+        user = int(reading.user)
+        has_an_id = not self.users or user in self.users or _LOWEST_OLD_ID <= user < self.users.stop
+        return has_an_id and reading.name == reading.name.lower()
 
     def _has_an_attachments_number(self, reading: _Reading) -> bool:
         number = reading.upload.attachment

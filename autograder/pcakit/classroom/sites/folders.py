@@ -10,6 +10,10 @@ from pcakit.classroom.sites import Claim, Download, Names
 
 _NOT_WORK = re.compile(r"readme\b.*|index\.html|.*\.(csv|md|xlsx|yml)", re.IGNORECASE)
 
+# How browsers, Windows, macOS, Jupyter and Colab name a second file of the same name.
+_COPY = re.compile(r"(?i)^copy of |( ?\(\d{1,3}\)|[- ]+copy ?\d*| \((another )?copy\))+$")
+_NUMBERED = re.compile(r"[- ]\d$")  # also a copy, but only beside the name without the number
+
 
 def is_paperwork(name: str) -> bool:
     """A file that lies beside the students' work, such as a grade sheet."""
@@ -25,6 +29,17 @@ def split(name: str) -> tuple[str, str]:
         return bare, name
     stem = re.sub(r"(?i)\.(ipynb|py)\.\w+$", r".\1", name)  # as in "ada.ipynb.txt"
     return PurePosixPath(stem).stem, name
+
+
+def copies_among(students: Collection[str]) -> dict[str, str]:
+    """Each name that looks like a copy of another, such as "ada (1)", with that other."""
+    versions = defaultdict(list)
+    for student in sorted(students, key=lambda student: (len(student), student)):
+        original = _COPY.sub("", student)
+        if (unnumbered := _NUMBERED.sub("", original)) in students:
+            original = unnumbered
+        versions[original].append(student)
+    return {copy: first for first, *copies in versions.values() for copy in copies}
 
 
 def below(names: Names, depth: int) -> Names:
