@@ -36,14 +36,14 @@ class WrittenAnswers:
         """`work` changes whenever `files` do. `unread` has the sizes of the other files."""
         if not self.wanted:
             return
-        key = self._keys[student] = digest(self._rules, work, sorted(unread.items()), files={})
+        key = self._keys[student] = digest(self._rules, work, sorted(unread.items()))
         if self.store.cached(f"answer of {student}", key):
             return
         found = read_written(files, self.lesson, self.limits, unread)
         words = re.sub(r"data:image/\S+", "", " ".join(found.answers.values()))[:400]
         places = ", ".join(lead.where for lead in found.elsewhere[:3])
         answer = Answer(
-            digest(found.digest, sorted(unread.values()), files={}),
+            digest(found.digest, sorted(unread.values())),
             shorten(one_line(words or (f"(see {places})" if places else "(blank)")), 100),
             [render_markdown(text) for text in found.answers.values()],
             [[lead.where, lead.text and render_markdown(lead.text)] for lead in found.elsewhere],

@@ -112,7 +112,7 @@ def _same(parcel: Parcel) -> Parcel:
 
 
 # What follows runs on the workers. A process grades one submission at a time.
-_turn = threading.Lock()
+_turn = threading.RLock()
 _graders: dict[str, "SubmissionGrader"] = {}
 _cleanup = contextlib.ExitStack()
 
@@ -120,8 +120,7 @@ _cleanup = contextlib.ExitStack()
 def _grade(parcel: Parcel, student: str, files: dict[str, bytes]) -> SubmissionResult:
     with _turn:
         if parcel.id not in _graders:
-            _graders.clear()
-            _cleanup.close()
+            _release()
             _graders[parcel.id] = _unpack(parcel)
         return _graders[parcel.id].grade(student, files)
 

@@ -67,8 +67,10 @@ def _crowd_in(handin: Handin, config: Config, fewest: int) -> Crowd | None:
     files = handin.read(config.limits)
     defined = {name: found for name, data in files.items() if (found := definition.findall(data))}
     people = _people(defined, lambda name: may_be_a_person(name, config))
-    if len(people) < fewest and len(people := _people(defined, bool)) <= _MOST_DRAFTS:
-        return None
+    if len(people) < fewest:
+        people = _people(defined, is_person=bool)  # whatever they are called
+        if len(people) <= _MOST_DRAFTS:
+            return None
     file, entry = next(
         (file, entry)
         for file, entry in handin.entries.items()

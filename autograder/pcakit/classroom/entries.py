@@ -20,6 +20,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
+from pcakit.classroom.store import STORE
 from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.settings import Limits
 from pcakit.reading.choosing import is_clutter
@@ -29,7 +30,6 @@ _CLASS_TAR_MB = 8000  # once decompressed
 _ARCHIVE_ALLOWANCE = 20  # times `submission_mb`: a student's archive may hold their libraries
 _IN_MEMORY_BYTES = 2**24
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
-_RESULT_STORE = ".pcakit/results.sqlite"
 # Canvas renames a second "work.tar.gz" to "work.tar-1.gz", and a browser to "work.tar (1).gz".
 _ARCHIVE = re.compile(r"(?i)\.(zip|tar|tgz)$|\.tar[-( )\d]*\.(gz|bz2|xz)$")
 _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
@@ -84,7 +84,7 @@ def escapes(name: str) -> bool:
 
 @contextlib.contextmanager
 def open_entries(path: Path, limits: Limits, skip: Path | None = None) -> Iterator[list[Entry]]:
-    """`skip` is a folder to leave out, such as the one that results go to."""
+    """Leaves out the folder `skip`, and any that holds the results of an earlier run."""
     with contextlib.ExitStack() as stack:
         try:
             if path.is_dir():
@@ -167,7 +167,7 @@ def _folder_entries(root: Path, limits: Limits, skip: Path | None) -> Iterator[E
             path, name = Path(child.path), prefix + child.name
             if not child.is_dir(follow_symlinks=False) or is_junk(child.name):
                 yield _file_entry(name, path, limits)
-            elif path != skip and not os.access(path / _RESULT_STORE, os.F_OK):
+            elif path != skip and not os.access(path / STORE, os.F_OK):
                 pending.append((path, f"{name}/"))
         if not children and prefix.count("/") == 1:  # a student who handed in nothing
             yield _entry(prefix, 0, io.BytesIO, "the folder is empty", limits)

@@ -15,7 +15,7 @@ from pcakit.model.text import one_line
 _NUMBER = re.compile(
     r"\d+(?:[.,]\d{1,2}|[.,]\d{4,}|\.\d+[Ee]\+?\d\d?)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+"
 )
-_SITES_OWN = {"ex": "excused", "na": "N/A, so not assigned to them, or not yet posted"}
+_MEANINGS_IN_CANVAS = {"ex": "excused", "na": "N/A, so not assigned to them, or not yet posted"}
 
 History = dict[str, dict[str, list[str]]]  # by column and person's id, each value that we wrote
 
@@ -93,18 +93,19 @@ class GradeColumn:
         students = {person: h.student for h in intake.handins for person in h.members}
         for person, maximum in self.maxima.items():
             cell = person.cells[self.index].strip()
-            student = students.get(person, "")
-            score = None if student in unsettled else scores.get(student)
+            student = students.get(person)
+            score = scores.get(student) if student and student not in unsettled else None
             mark = _scaled(score, number_in(maximum) or 0, autograded, written) if score else None
             if person in self.locked:
                 why = "Moodle has locked the grade"
-            elif folded(cell) in _SITES_OWN:
-                why = _SITES_OWN[folded(cell)]
+            elif folded(cell) in _MEANINGS_IN_CANVAS:
+                why = _MEANINGS_IN_CANVAS[folded(cell)]
             elif mark is None:
                 why = "not graded" if student else "no submission was matched"
                 if student and student in unsettled:
                     why = "a row of marks that may be theirs must be put right first"
-                why += f"; {cell} is from an earlier run" * is_ours(person, self.index)
+                if is_ours(person, self.index):
+                    why += f"; {cell} is from an earlier run"
             elif not write(person, self.index, mark):
                 why = f"it holds {cell}, which pcakit did not write; our mark is {mark:g}"
             else:

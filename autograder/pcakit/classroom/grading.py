@@ -6,7 +6,7 @@ import hashlib
 import itertools
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pcakit.classroom.answers import WrittenAnswers
 from pcakit.classroom.handin import Handin
@@ -34,7 +34,7 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
     sharers: dict[str, list[str]] = {}
 
     @functools.cache
-    def still_has(files: tuple[tuple[str, str], ...]) -> bool:
+    def are_unchanged(files: tuple[tuple[str, str], ...]) -> bool:
         return not files or job.course.still_has(dict(files))
 
     def changed(advance: Callable[[], object]) -> Iterator[Task]:
@@ -42,16 +42,14 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
             student, files = handin.student, handin.read(job.course.config.limits)
             contents = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
             unread = handin.unread
-            key = keys[student] = digest(graders, sorted(contents.items()), files={})
+            key = keys[student] = digest(graders, sorted(contents.items()))
             # A course site renames a file that is handed in again, so names are left out.
-            graded.versions[student] = digest(
-                sorted(contents.values()), sorted(unread.values()), files={}
-            )
+            graded.versions[student] = digest(sorted(contents.values()), sorted(unread.values()))
             graded.answers.read(student, key, files, unread)
             found = None if key in sharers else store.find(key, student)
-            if found and still_has(tuple(found[1].items())):
-                if found[0] != student:
-                    store.put(key, replace(store.get(found[0]), student=student))
+            if found and are_unchanged(tuple(found.graders_read.items())):
+                if found.student != student:
+                    store.copy(key, found.student, student)
                     graded.regraded += 1
                 advance()
                 continue
@@ -71,7 +69,7 @@ def grade_what_changed(job: Job, handins: list[Handin], store: Store, engine: En
                     advance()
     for key, (runner, *others) in sharers.items():
         for student in others:
-            store.put(key, replace(store.get(runner), student=student))
+            store.copy(key, runner, student)
     return graded
 
 

@@ -70,10 +70,10 @@ def open_inputs(course: Course, request: Request) -> Iterator[Inputs]:
         given = request.options.get("assignment")
         names = [given] if given else list(course.config.assignments)
         used = [folder for name in names if (folder := _default_out(path, name)).exists()]
-        likely = request.out or (used[0] if len(used) == 1 else None)
-        memory, files, sheet, intake = _read(course, request, found, likely)
+        likely_out = request.out or (used[0] if len(used) == 1 else None)
+        memory, files, sheet, intake = _read(course, request, found, likely_out)
         out = request.out or _default_out(path, intake.assignment)
-        if out != likely and (likely or out.exists()):
+        if out != likely_out and (likely_out or out.exists()):
             memory, files, sheet, intake = _read(course, request, found, out)
 
         if not course.has_hidden(intake.assignment):
@@ -83,8 +83,8 @@ def open_inputs(course: Course, request: Request) -> Iterator[Inputs]:
         earlier = read_earlier(out, intake.assignment)
         column = sheet.grade_column(intake.assignment) if sheet else None
         _add_files(course, request, intake, out / "added", cleanup)
-        _keep_the_class(request, intake, memory, earlier, out)
-        if not memory.source:
+        _refuse_to_drop_students(request, intake, memory, earlier, out)
+        if not memory.source:  # version 0.1 kept the times only in results.json
             memory.times = earlier.times
         if "times" in request.options or "times" in request.forget:
             memory.times = {}
@@ -163,8 +163,8 @@ def _add_files(
     for key, file in request.add:
         if not file.is_file():
             raise UsageError(f"--add: there is no file {file}")
-        entries = cleanup.enter_context(open_entries(file, course.config.limits))
-        name = quote(intake.add(key, entries).student, safe="@ +,")
+        with open_entries(file, course.config.limits):  # refuses an archive that cannot be read
+            name = quote(intake.handin_for(key).student, safe="@ +,")
         new[added / (f"%2E{name[1:]}" if name.startswith(".") else name)].append(file)
     for folder, files in new.items():
         contents = {file.name: file.read_bytes() for file in files}
@@ -184,10 +184,10 @@ def _add_files(
                 raise UsageError(f"{folder}: {error}; rename or delete that folder") from None
 
 
-def _keep_the_class(
+def _refuse_to_drop_students(
     request: Request, intake: Intake, memory: Memory, earlier: Earlier, out: Path
 ) -> None:
-    """Refuses a run that would take students out of the results, unless that is plainly meant."""
+    """A few may leave the same download. Anything else needs --replace-class."""
     gone = sorted(earlier.totals.keys() - {handin.student for handin in intake.handins})
     other_source = memory.source not in ("", str(request.path.resolve()))
     one_file = len(intake.handins) == 1 and not request.path.is_dir()
@@ -204,9 +204,11 @@ def _give_times(
     intake: Intake, sheet: Sheet | None, file: Path | None, memory: Memory
 ) -> list[str]:
     if sheet:
-        # Given --times, a time in the sheet that cannot be read stops nothing.
-        with contextlib.suppress(*([UsageError] if file else [])):
+        try:
             add_times(intake, sheet.times(intake))
+        except UsageError:
+            if not file:  # --times is the way past a sheet whose times cannot be read
+                raise
     strangers = add_times(intake, read_times(file)) if file else []
     for handin in intake.handins:
         if not handin.submitted and not handin.added and handin.student in memory.times:

@@ -38,14 +38,17 @@ class Intake:
     @property
     def understood(self) -> str:
         source = _SOURCES.get(self.layout, f"a {self.layout} download")
+        if self.anonymous:
+            source += ", graded anonymously"
         teams = [handin for handin in self.handins if handin.is_team]
-        counts = [_count(len(self.handins) - len(teams), "student")] * (teams != self.handins)
+        counts = []
+        if individuals := len(self.handins) - len(teams):
+            counts.append(_count(individuals, "student"))
         if teams:
             members = sum(len(team.members) for team in teams)
-            counts.append(
-                _count(len(teams), "team") + f" of {_count(members, 'student')}" * bool(members)
-            )
-        return f"{source}{', graded anonymously' * self.anonymous}, with {' and '.join(counts)}"
+            of_members = f" of {_count(members, 'student')}" if members else ""
+            counts.append(_count(len(teams), "team") + of_members)
+        return f"{source}, with {' and '.join(counts)}"
 
     def find(self, key: str) -> Handin | None:
         found = self.find_all(key)
@@ -62,18 +65,17 @@ class Intake:
             return [exact[key]]
         return ids.find(key) or keys.find(key)
 
-    def add(self, key: str, entries: list[Entry]) -> Handin:
+    def add(self, key: str, entries: list[Entry]) -> None:
         """Work that came outside the download, which takes the place of any that came in it."""
-        handin = self._owner(key)
+        handin = self.handin_for(key)
         self.set_aside += [
             Account(entry.name, handin.student, "superseded", "other work was added for them")
             for entry in handin.entries.values()
         ]
         handin.entries = {entry.name: entry for entry in entries}
         handin.added, handin.submitted, handin.flagged_late = True, None, False
-        return handin
 
-    def _owner(self, key: str) -> Handin:
+    def handin_for(self, key: str) -> Handin:
         """The hand-in of whoever an instructor means by `key`: a new one, if they have none."""
         found = self.find_all(key)
         people = self.roster.find(key) if self.roster else []
@@ -140,7 +142,9 @@ def take_in(
     intake.handins = [_last_attempt(own, intake) for _, own in sorted(by_student.items())]
     _find_members(intake, download)
     for entry, key in given.items():
-        intake._owner(key).entries[entry.name] = entry
+        intake.handin_for(key).entries[entry.name] = entry
+    if roster and not download.teams:
+        _share_within_groups(intake, roster)
     if not intake.handins:
         raise UsageError(
             "found no submissions there" + (f" for {assignment}" if assignment else "")
@@ -220,10 +224,8 @@ def _find_members(intake: Intake, download: Download) -> None:
         for handin in intake.handins:
             handin.is_team, handin.members = True, download.teams[handin.student]
     elif roster and not download.anonymous:
-        # Another site's numbers mean nothing here, though they may equal someone's.
-        students = {
-            h.student: [h.student] for h in intake.handins if intake.layout != "Brightspace"
-        }
+        # Brightspace's numbers are in no sheet that we fill, though they may equal someone's id.
+        students = [] if intake.layout == "Brightspace" else [h.student for h in intake.handins]
         rows = {
             person: [person.id] if intake.layout == roster.site else roster.folder_names(person)
             for person in roster.people
@@ -231,7 +233,6 @@ def _find_members(intake: Intake, download: Download) -> None:
         pairs = match(students, rows)
         for handin in intake.handins:
             handin.members = [pairs[handin.student]] if handin.student in pairs else []
-        _share_within_groups(intake, roster)
 
 
 def _share_within_groups(intake: Intake, roster: Roster) -> None:

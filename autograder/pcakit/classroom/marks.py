@@ -123,7 +123,7 @@ class Marker:
         """For each item, a digest of all the files and one of that item alone."""
         parts = dict.fromkeys([*self.settings.exercises, TOTAL], work) | {WRITTEN: written}
         for name, exercise in result.exercises.items():
-            parts[name] = digest(exercise.code or work, exercise.credit, files={})
+            parts[name] = digest(exercise.code or work, exercise.credit)
         return {item: f"v{work[:6]}-{part[:6]}" for item, part in parts.items()}
 
 
@@ -139,15 +139,20 @@ def _name(handin: Handin) -> str:
 
 
 def _changed(then: str, now: str) -> bool:
-    """An edit elsewhere changes only a version's first half, and a regrade only its second."""
+    """Only if both halves differ: editing another item changes just the first, and an edit to
+    the graders just the second.
+    """
     return all(a != b for a, b in zip(then.partition("-")[::2], now.split("-"), strict=True))
 
 
 def _marked_version(
     row: HandMark, before: list[str] | None, shown: str | None, now: str
 ) -> list[str]:
-    """A row, and the version of the work that its marker had in front of them."""
-    content = digest(row.points, row.comment, row.version, files={})[:12]
+    """A digest of the row, and the version of the work that its marker had in front of them.
+
+    `before` is what this gave in the last run, and `shown` is the version on that run's pages.
+    """
+    content = digest(row.points, row.comment, row.version)[:12]
     if before and before[0] == content:
         return before
     # A new or edited row was written from the last run's pages, unless it says otherwise.

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from typing import Generic, TypeVar
 
 Row = TypeVar("Row")
@@ -44,13 +44,16 @@ def _after_excel(key: str) -> str:
     return number[1] if number else _as_typed(key)
 
 
+_SPELLINGS = (_as_typed, _after_excel)
+
+
 class Index(Generic[Row]):
     """Finds rows by a key, as it was typed or else as a spreadsheet leaves it."""
 
     def __init__(self, rows: Iterable[tuple[Row, Iterable[str]]]) -> None:
         self._by_key: dict[tuple[object, str], list[Row]] = defaultdict(list)
         for row, keys in rows:
-            for spelled in {(how, how(key)) for key in keys for how in (_as_typed, _after_excel)}:
+            for spelled in {(how, how(key)) for key in keys for how in _SPELLINGS}:
                 self._by_key[spelled].append(row)
 
     def find(self, key: str) -> list[Row]:
@@ -60,24 +63,18 @@ class Index(Generic[Row]):
         return found or self._by_key.get((_after_excel, _after_excel(key)), [])
 
 
-def match(
-    students: Mapping[str, Sequence[str]], rows: Mapping[Row, Iterable[str]]
-) -> dict[str, Row]:
-    """Each side is given with the keys that it goes by."""
+def match(students: Collection[str], rows: Mapping[Row, Iterable[str]]) -> dict[str, Row]:
+    """Each row is given with the keys that it goes by. Exact spellings are paired first."""
     pairs: dict[str, Row] = {}
-    for spelling in (_as_typed, _after_excel):
+    for spelling in _SPELLINGS:
         taken, by_key = set(pairs.values()), defaultdict(set)
         for row, keys in rows.items():
             for key in keys if row not in taken else ():
                 by_key[spelling(key)].add(row)
         by_key.pop("", None)
-        fits = {
-            student: {row for key in keys for row in by_key.get(spelling(key), ())}
-            for student, keys in students.items()
-            if student not in pairs
-        }
+        fits = {student: by_key[spelling(student)] for student in students if student not in pairs}
         wanted = Counter(row for found in fits.values() for row in found)
         for student, found in fits.items():
-            if len(found) == 1 and wanted[row := found.pop()] == 1:
+            if len(found) == 1 and wanted[row := next(iter(found))] == 1:
                 pairs[student] = row
     return pairs

@@ -29,7 +29,7 @@ class Memory:
     groups: list[str] = field(default_factory=list)  # every id that class.html has shown
     # By a student's or group's id and then by item: a person's points, and what they were out of.
     given: dict[str, dict[str, list[float]]] = field(default_factory=dict)
-    times: dict[str, str] = field(default_factory=dict)  # from before options were remembered
+    times: dict[str, str] = field(default_factory=dict)  # those of a folder that version 0.1 wrote
 
     def to_bytes(self) -> bytes:
         students = {student: vars(seen) for student, seen in self.students.items()}

@@ -34,9 +34,8 @@ def page_names(students: Iterable[str]) -> dict[str, str]:
     for student in students:
         name = _UNSAFE_IN_NAMES.sub("_", student)[:60]
         if name != student or not name or name.casefold() in taken or _WINDOWS_DEVICE.match(name):
-            name = (
-                f"{name.replace('.', '_')[:50]}-{hashlib.sha256(student.encode()).hexdigest()[:10]}"
-            )
+            code = hashlib.sha256(student.encode()).hexdigest()[:10]
+            name = f"{name.replace('.', '_')[:50]}-{code}"
         taken.add(name.casefold())
         names[student] = f"{name}.html"
     return names

@@ -40,7 +40,7 @@ class Group:
         return sum(mark.is_marked(self.exercise) for mark in self.members)
 
 
-def largest_groups_first(marks: list[Mark]) -> list[Group]:
+def _largest_groups_first(marks: list[Mark]) -> list[Group]:
     members = defaultdict(list)
     for mark in marks:
         for exercise, group in mark.groups.items():
@@ -73,7 +73,7 @@ def render_class(
         median=round(statistics.median(scores), 1) if scores else None,
         bands=bands,
         passes=passes,
-        groups=largest_groups_first(marks),
+        groups=_largest_groups_first(marks),
         todo=todo,
         to_look_at={mark.student for who in todo.students.values() for mark in who},
         script=script,

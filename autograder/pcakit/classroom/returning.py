@@ -24,7 +24,7 @@ def _zipped(page: bytes) -> bytes:
 
 
 # Canvas shows a returned file under the name of the student's own, so it must be of that kind.
-# Each makes only what it needs: the feedback, or the page.
+# The feedback and the page come as functions, so that only the one that is needed is made.
 _BY_SUFFIX: dict[str, Callable[[Callable[[], Feedback], Callable[[], bytes]], bytes]] = {
     ".html": lambda feedback, page: page(),
     ".ipynb": lambda feedback, page: feedback().as_notebook().encode(),
@@ -41,7 +41,7 @@ def add_feedback_zip(
     if intake.layout not in ("Canvas", "Moodle"):
         return []
     names = [_names(handin, mark) for handin, mark in zip(intake.handins, marks, strict=True)]
-    key = digest(names, [staging.digests[mark.feedback] for mark in marks], files={})
+    key = digest(names, [staging.digests[mark.feedback] for mark in marks])
     if (present := digest_of(staging.out / ZIP)) and present == staging.store.cached(ZIP, key):
         staging.digests[ZIP] = present
     else:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from pcakit.classroom.matching import Index, folded
-from pcakit.classroom.tables import read_table
+from pcakit.classroom.matching import Index
+from pcakit.classroom.tables import read_pairs
 from pcakit.model.errors import UsageError
 
 _MEMBER_TITLES = ("canvas_user_id", "student", "id", "login_id", "login", "email address", "email")
@@ -52,17 +52,13 @@ class Roster:
         return [*person.logins, *([person.id] if self.site == "Canvas" else [])]
 
     def read_groups(self, path: Path) -> None:
-        def is_header(cells: set[str]) -> bool:
-            return all(cells & set(map(folded, t)) for t in (_MEMBER_TITLES, _GROUP_TITLES))
-
-        table = read_table(path, is_header, "the columns student and group")
-        who, which = table.column(*_MEMBER_TITLES) or 0, table.column(*_GROUP_TITLES) or 0
+        rows = read_pairs(path, _MEMBER_TITLES, _GROUP_TITLES, "the columns student and group")
         spellings: dict[str, str] = {}
-        for line, row in zip(table.lines, table.rows, strict=True):
-            found, group = self.find(row[who]), " ".join(row[which].split())
+        for line, member, title in rows:
+            found, group = self.find(member), " ".join(title.split())
             group = spellings.setdefault(group.casefold(), group)
             if len(found) > 1:
-                raise UsageError(f"{path}, line {line}: {row[who]} fits several rows; use an id")
+                raise UsageError(f"{path}, line {line}: {member} fits several rows; use an id")
             for person in found if group else ():
                 if person.group not in ("", group):
                     raise UsageError(f"{path}, line {line}: {person.label} is in a second group")

@@ -10,13 +10,14 @@ import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import UsageError
-from pcakit.model.layout import files_under
+from pcakit.model.layout import files_for, files_under
 from pcakit.model.results import SubmissionResult, from_json, to_json
 
+STORE = ".pcakit/results.sqlite"  # within the output folder
 _LIBRARIES = ("numpy", "scipy", "pandas", "scikit-learn", "matplotlib", "pytest")
 _MARKING_CODE = (
     "model",
@@ -31,7 +32,8 @@ _MARKING_CODE = (
 )
 
 
-def digest(*facts: object, files: Mapping[str, bytes]) -> str:
+def digest(*facts: object, files: Mapping[str, bytes] | None = None) -> str:
+    files = files or {}
     names = sorted(files)
     total = hashlib.sha256(repr((facts, [(name, len(files[name])) for name in names])).encode())
     for name in names:
@@ -42,33 +44,29 @@ def digest(*facts: object, files: Mapping[str, bytes]) -> str:
 def engine_digest() -> str:
     """Changes with anything installed that could change a result."""
     versions = [sys.version_info[:2], *map(importlib.metadata.version, _LIBRARIES)]
-    return digest(versions, files=_read(ENGINE, *_MARKING_CODE))
+    return digest(versions, files=_read(ENGINE, files_under(ENGINE, *_MARKING_CODE)))
 
 
 def pages_digest() -> str:
     """Changes with the code and the templates that make pages."""
-    return digest(files=_read(ENGINE, "classroom", "model", "render"))
+    return digest(files=_read(ENGINE, files_under(ENGINE, "classroom", "model", "render")))
 
 
 def graders_digest(course: Course, assignment: str, secret: str, *, confined: bool) -> str:
     """Changes with anything but a submission that could change a result. Points cannot."""
     config, settings = course.config, course.assignment(assignment)
-    others = config.assignments.keys() - {assignment}
-    files = _read(
-        course.root, "autograder/public", "autograder/hidden", f"solutions/{assignment}.py"
-    )
-    files = {name: data for name, data in files.items() if not others & {*name.split("/")[2:3]}}
+    paths = files_under(course.root, f"solutions/{assignment}.py", "data")
+    for folder in ("autograder/public", "autograder/hidden"):
+        paths += files_for(course.root, folder, [assignment])
     # Every setting counts but those named here, so one that is added later is not forgotten.
     exercises = {name: replace(e, points=1) for name, e in settings.exercises.items()}
     settings = replace(settings, exercises=exercises, written_points=0, deadline=None)
     rules = replace(config, assignments={assignment: settings}, convention_share=1)
-    return digest(
-        engine_digest(), rules, secret, confined, files=files | _read(course.root, "data")
-    )
+    return digest(engine_digest(), rules, secret, confined, files=_read(course.root, paths))
 
 
-def _read(root: Path, *parts: str) -> dict[str, bytes]:
-    return {path.as_posix(): (root / path).read_bytes() for path in files_under(root, *parts)}
+def _read(root: Path, paths: list[Path]) -> dict[str, bytes]:
+    return {path.as_posix(): (root / path).read_bytes() for path in paths}
 
 
 def _packed(value: object) -> bytes:
@@ -80,6 +78,11 @@ def _unpacked(stored: bytes | None) -> Any:
     """None if there is nothing, or it is damaged."""
     is_whole = stored and stored[:8] == b"%08x" % zlib.crc32(stored[8:])
     return json.loads(stored[8:]) if stored and is_whole else None
+
+
+class Found(NamedTuple):
+    student: str  # whose result it is
+    graders_read: dict[str, str]  # as in the result
 
 
 class Store:
@@ -96,12 +99,12 @@ class Store:
             COMMIT;
         """)
 
-    def find(self, key: str, student: str) -> tuple[str, dict[str, str]] | None:
-        """Whose undamaged result there is for this key, their own first, and its `graders_read`."""
+    def find(self, key: str, student: str) -> Found | None:
+        """An undamaged result for this key: the student's own, or else a classmate's."""
         rows = "SELECT CAST(result AS BLOB) FROM results WHERE key = ?"
         found = self._value(f"{rows} AND student = ?", key, student)
         found = found or self._value(f"{rows} AND student != ?", key, student)
-        return (found["student"], found.get("graders_read", {})) if found else None
+        return Found(found["student"], found.get("graders_read", {})) if found else None
 
     def put(self, key: str, result: SubmissionResult) -> None:
         # A fault of ours is kept for this run's report, under no key, so the next run tries again.
@@ -111,6 +114,10 @@ class Store:
             _packed(to_json(result)),
         )
         self.database.execute("INSERT OR REPLACE INTO results VALUES (?, ?, ?)", row)
+
+    def copy(self, key: str, owner: str, student: str) -> None:
+        """Gives `student` the result of `owner`, who handed in the same files."""
+        self.put(key, replace(self.get(owner), student=student))
 
     def get(self, student: str) -> SubmissionResult:
         query = "SELECT CAST(result AS BLOB) FROM results WHERE student = ?"
@@ -142,7 +149,7 @@ class Store:
 
 @contextlib.contextmanager
 def open_store(out: Path) -> Iterator[Store]:
-    path = out / ".pcakit" / "results.sqlite"
+    path = out / STORE
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with contextlib.closing(

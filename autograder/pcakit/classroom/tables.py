@@ -6,7 +6,7 @@ import json
 import warnings
 import zipfile
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
@@ -102,6 +102,22 @@ def read_table(path: Path, is_header: IsHeader, wanted: str) -> Spreadsheet:
     if table := read(path, data, is_header):
         return table
     raise UsageError(f"{path} has no header row with {wanted}")
+
+
+def read_pairs(
+    path: Path, first: Sequence[str], second: Sequence[str], wanted: str
+) -> list[tuple[int, str, str]]:
+    """Each row's line and its cells in two columns, of which each may have any of its titles."""
+
+    def is_header(cells: set[str]) -> bool:
+        return all(cells & set(map(folded, titles)) for titles in (first, second))
+
+    table = read_table(path, is_header, wanted)
+    left, right = table.column(*first) or 0, table.column(*second) or 0
+    return [
+        (line, row[left].strip(), row[right].strip())
+        for line, row in zip(table.lines, table.rows, strict=True)
+    ]
 
 
 def _header_row(rows: Iterable[list[str]], is_header: IsHeader) -> tuple[int, list[str]] | None:

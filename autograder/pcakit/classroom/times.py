@@ -6,8 +6,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pcakit.classroom.matching import folded
-from pcakit.classroom.tables import read_table
+from pcakit.classroom.tables import read_pairs
 from pcakit.model.errors import UsageError
 
 if TYPE_CHECKING:
@@ -30,6 +29,7 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
     year_first = bool(re.match(r"\d{4}", text))
     try:
         with warnings.catch_warnings(action="error"):  # such as for a zone called "CST"
+            # A part that is missing, or an order that is open, makes the two readings differ.
             readings = {
                 parser.parse(text, default=default, dayfirst=order and not year_first)
                 for order, default in [
@@ -60,19 +60,13 @@ def time_in_cell(
 
 def read_times(path: Path) -> dict[str, datetime]:
     """A table of students' ids or names, and their times."""
-
-    def is_header(cells: set[str]) -> bool:
-        return all(cells & set(map(folded, titles)) for titles in (_STUDENT_TITLES, _TIME_TITLES))
-
-    table = read_table(path, is_header, "the columns student and submitted")
-    who, when = table.column(*_STUDENT_TITLES) or 0, table.column(*_TIME_TITLES) or 0
+    rows = read_pairs(path, _STUDENT_TITLES, _TIME_TITLES, "the columns student and submitted")
     times: dict[str, datetime] = {}
-    day_first = _is_day_first([row[when] for row in table.rows])
-    for line, row in zip(table.lines, table.rows, strict=True):
-        student = row[who].strip()
-        if not student and ":" in row[when]:
-            raise UsageError(f"{path}, line {line}: the time {row[when]!r} has no student")
-        moment = time_in_cell(path, student, row[when], day_first) if student else None
+    day_first = _is_day_first([cell for _, _, cell in rows])
+    for line, student, cell in rows:
+        if not student and ":" in cell:
+            raise UsageError(f"{path}, line {line}: the time {cell!r} has no student")
+        moment = time_in_cell(path, student, cell, day_first) if student else None
         if moment and times.setdefault(student, moment) != moment:
             raise UsageError(f"{path} gives two different times for {student}; keep one")
     return times
@@ -80,7 +74,7 @@ def read_times(path: Path) -> dict[str, datetime]:
 
 def _is_day_first(cells: list[str]) -> bool | None:
     """One 13/03/2027 shows how to read the 02/03/2027 beside it."""
-    dates = filter(None, (re.match(r"\s*(\d\d?)[/.-](\d\d?)[/.-]\d{4}", cell) for cell in cells))
+    dates = filter(None, (re.match(r"(\d\d?)[/.-](\d\d?)[/.-]\d{4}", cell) for cell in cells))
     orders = {int(date[1]) > 12 for date in dates if max(int(date[1]), int(date[2])) > 12}
     return orders.pop() if len(orders) == 1 else None
 
