@@ -10,6 +10,8 @@ from pcakit.classroom.intake import take_in
 from pcakit.model.course import load_course
 from support import ROOT
 
+PEOPLE = [("Ames, Ada", 101, "ada"), ("Bell, Bo", 102, "bo"), ("Cole, Cy", 103, "cy")]
+
 
 @cache
 def config():
@@ -36,3 +38,11 @@ def as_csv(rows, **options):
 
 def rows_of(data, delimiter=","):
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig", "replace")), delimiter=delimiter))
+
+
+def files_of(intake):
+    return {handin.student: sorted(handin.entries) for handin in intake.handins}
+
+
+def members_of(intake):
+    return {handin.student: [p.id for p in handin.members] for handin in intake.handins}

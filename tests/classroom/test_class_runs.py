@@ -13,6 +13,7 @@ from functools import partial
 import psutil
 import pytest
 
+from pcakit.classroom import pool
 from support import ROOT, answers, edit, pcakit, read_results, solution, wait_for, write_class
 
 SLOW = answers(
@@ -230,3 +231,10 @@ def test_the_last_dask_worker_dies(own_course, tmp_path):
     assert not list(scratch.rglob("solutions"))
     resumed = pcakit(*COMMAND, cwd=own_course).stdout
     assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 10
+
+
+def test_a_pool_on_windows_takes_at_most_61_workers(monkeypatch):
+    monkeypatch.setattr(pool.sys, "platform", "win32")
+    monkeypatch.setattr(pool, "_pool", lambda job, workers: pytest.fail(f"{workers} workers"))
+    with pytest.raises(pytest.fail.Exception, match="61 workers"):
+        next(pool.grade_locally(None, iter([]), 128))

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 import socket
 
 import psutil
@@ -256,10 +257,9 @@ def cases(course, folder, port):
 
 
 @pytest.fixture(scope="module")
-def run(tmp_path_factory):
+def run(untouched_course, tmp_path_factory):
     folder = tmp_path_factory.mktemp("hard")
-    course = folder / "course"
-    pcakit("init", course, cwd=ROOT)
+    course = shutil.copytree(untouched_course, folder / "course")
     edit(course / "course_config.py", "cpu_seconds=2", "cpu_seconds=1")
     with socket.create_server(("127.0.0.1", 0)) as listener, pytest.MonkeyPatch.context() as patch:
         patch.setenv("PCAKIT_TEST_CANARY", "1")

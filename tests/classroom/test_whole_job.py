@@ -4,6 +4,7 @@ import base64
 import csv
 import io
 import json
+import shutil
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -129,10 +130,10 @@ class Job:
 
 
 @pytest.fixture(scope="module", params=["Canvas", "Moodle"])
-def job(request, tmp_path_factory):
+def job(request, untouched_course, tmp_path_factory):
     """Takes the class through the whole job, checking each step."""
     job = Job(request.param, tmp_path_factory.mktemp("job") / "course")
-    pcakit("init", job.course, cwd=ROOT)
+    shutil.copytree(untouched_course, job.course)
     files, out = the_class(), job.out
     job.download(files)
     job.export_sheet()

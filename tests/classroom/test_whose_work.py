@@ -224,11 +224,7 @@ def test_with_no_sheet_each_student_gets_their_own_mark(download, id_of, rng):
     intake, marks = marks_of(download(works))
     if intake is None:
         return
-    # With no sheet, Canvas's ids cannot be told from ones that were slipped into a display name.
-    if any("_ " in work.owners[0].name for work in works) and download is canvas:
-        assert sorted(marks.values()) == [work.mark for work in works]
-    else:
-        assert marks == {id_of.format(work.owners[0].id): work.mark for work in works}
+    assert marks == {id_of.format(work.owners[0].id): work.mark for work in works}
 
 
 @pytest.mark.parametrize(
