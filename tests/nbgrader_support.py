@@ -59,8 +59,13 @@ def test_doubles(student):
     """Doubles each entry."""
     assert list(student.double(np.array([1.0, 3.0]))) == [2, 6]
 '''
-
-
+ANSWER = "Every point moves twice as far from the origin."
+PNG = "iVBORw0KGgoAAAAA"
+WRONG = "def double(x):\n    return x"
+DEADLINE = (
+    'Deadline("2030-01-01 01:00", "Europe/Paris", LatePolicy(per_day=0.125), '
+    'extensions={"quentin": "2030-01-09 12:00"})'
+)
 HALVE = """\
 def halve(x):
     ### BEGIN SOLUTION

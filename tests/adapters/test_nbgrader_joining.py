@@ -154,6 +154,8 @@ def test_a_root_of_the_first_release_keeps_its_marks_and_goes_on(room):
     assert "Your mark: 10 of 15" in room.path("feedback", "ada", ".html").read_text()
     assert "ada: 10 of 10" in room.autograde().stderr
     room.open("--force")
+    # The marker's 7 points now take the penalty, where the first release charged our 10.
+    before["ada"] |= {"late_submission_penalty": "0.7", "score": "10.3"}
     assert room.export() == before
     assert [room.marks(s)[1:] for s in ("ada", "rewrote", "damaged")] == [
         (False, False),

@@ -19,6 +19,7 @@ from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER, data_files
 from pcakit.reading.lesson import WRITTEN_STUB, fingerprints
 
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _EXERCISE = re.compile(r"# exercise: (\w+)")
 FIND_CHECKER = f"""\
 import importlib.util
@@ -157,7 +158,7 @@ def notebook(cells: list[LessonCell]) -> dict[str, Any]:
             for number, cell in enumerate(cells, 1)
         ],
         "metadata": {
-            "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+            "kernelspec": dict(KERNEL),
             "language_info": {"name": "python"},
             # Tells the lesson's text from a student's, even after the lesson has been edited.
             "pcakit": {"lesson": fingerprints(ours)},

@@ -1,6 +1,6 @@
 """Points, lateness and a person's marks, for `grade`, nbgrader and Gradescope alike."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from pcakit.model.results import SubmissionResult
@@ -22,7 +22,7 @@ def award(result: SubmissionResult, config: Config, assignment: str) -> Submissi
         exercises[name] = replace(
             exercise, max_score=points, score=None if exercise.status == "grader_error" else score
         )
-    total = round(sum(exercise.score or 0 for exercise in exercises.values()), 6)
+    total = _added(exercise.score for exercise in exercises.values())
     return replace(
         result,
         exercises=exercises,
@@ -31,9 +31,13 @@ def award(result: SubmissionResult, config: Config, assignment: str) -> Submissi
     )
 
 
-def late_penalty(score: float | None, share: float) -> float:
-    """The points that an autograded score loses, given the share from `Deadline.penalty`."""
-    return round((score or 0) * share, 2)
+def late_penalty(exercises: Iterable[float | None], share: float) -> float:
+    """What the exercises' points lose, whoever gave them. `share` is from `Deadline.penalty`."""
+    return round(_added(exercises) * share, 2)
+
+
+def _added(points: Iterable[float | None]) -> float:
+    return round(sum(each or 0 for each in points), 6)
 
 
 def maximums(settings: Assignment) -> dict[str, float]:
@@ -69,8 +73,8 @@ def tally(
     points = {name: by_hand.get(name, ours.get(name)) for name in settings.exercises}
     unknown = any(points[name] is None and e.points for name, e in settings.exercises.items())
     trusted = result.status == "graded" or by_hand.keys() & points.keys()
-    raw = round(sum(p or 0 for p in points.values()), 6) if trusted and not unknown else None
-    penalty = late_penalty(raw, late_share)
+    raw = _added(points.values()) if trusted and not unknown else None
+    penalty = 0.0 if raw is None else late_penalty(points.values(), late_share)
     score = None if raw is None else max(round(raw - penalty, 6), 0)
     written = by_hand.get(WRITTEN)
     total = by_hand.get(TOTAL, None if score is None else round(score + (written or 0), 6))

@@ -13,8 +13,8 @@ from pcakit.adapters.nbgrader.gradebook import open_gradebook
 from pcakit.adapters.nbgrader.grading import Grading
 from pcakit.adapters.nbgrader.settings import (
     Pcakit,
-    folder_of,
     in_one_line,
+    notebook_of,
     require_plain_path,
     students_at,
 )
@@ -92,6 +92,7 @@ class CourseAutograde(Autograde):
             try:
                 if not self.force and grading.is_current(student):
                     self.log.info("Skipping %s, whose %s is graded already", student, grading.name)
+                    grading.follow_marker(student)
                 else:
                     yield student
             except (UsageError, OSError) as error:
@@ -133,8 +134,8 @@ class CourseAutograde(Autograde):
             )
 
     def _point_hooks_at(self, name: str, student: str) -> None:
-        folder = folder_of(self.coursedir, "submitted", name, student)
-        self.notebooks = [str(folder / f"{name}.ipynb")]
+        """The instructor's own `pre_convert_hook` and `post_convert_hook` are given this."""
+        self.notebooks = [str(notebook_of(self.coursedir, "submitted", name, student))]
 
     def _fail(self, student: str, why: object) -> None:
         self.log.error("%s: %s", student, why)

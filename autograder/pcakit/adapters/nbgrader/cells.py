@@ -18,11 +18,11 @@ _BY_HAND = {api.Grade: ("manual_score", "extra_credit"), api.Comment: ("manual_c
 
 def align_cells(db: Any, notebook: api.Notebook, points: dict[str, float], aside: Path) -> None:
     """`points` has each exercise and written answer. `aside` is the file for dropped marks."""
-    commented = {cell.name for cell in notebook.solution_cells}
+    exercises = exercise_names(notebook)
     ours = {
         cell.name: cell
         for cell in notebook.grade_cells
-        if cell.name + ANSWER in commented or cell.name.startswith(WRITTEN)
+        if cell.name in exercises or cell.name.startswith(WRITTEN)
     }
     for name in ours.keys() & points.keys():
         ours[name].max_score = points[name]
@@ -31,10 +31,16 @@ def align_cells(db: Any, notebook: api.Notebook, points: dict[str, float], aside
         for name in ours.keys() - points.keys():
             kept[name] = _remove(db, notebook, name)
         aside.parent.mkdir(exist_ok=True)
-        aside.write_text(json.dumps(kept, indent=1))  # before the gradebook lets go of them
+        aside.write_text(json.dumps(kept, indent=1))  # before the commit deletes them
         for name in points.keys() - ours.keys():
             _add(db, notebook, name, points[name], kept.get(name, {}))
     db.commit()
+
+
+def exercise_names(notebook: api.Notebook) -> set[str]:
+    """The notebook may have other marked cells too, from the nbgrader course's header or footer."""
+    names = (cell.name for cell in notebook.solution_cells)
+    return {name.removesuffix(ANSWER) for name in names if name.endswith(ANSWER)}
 
 
 def _answer_cell(name: str) -> str:

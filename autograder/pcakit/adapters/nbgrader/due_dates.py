@@ -20,16 +20,17 @@ def settle_due_date(
     path = root / _RECORD
     record = json.loads(path.read_bytes()) if path.exists() else {}
     assignment = book.find_assignment(name)
-    theirs = assignment.duedate
-    ours = deadline.due_for().replace(tzinfo=None) if deadline else None  # nbgrader keeps UTC so
+    theirs = assignment.duedate  # nbgrader keeps times in UTC, with no zone
+    ours = deadline.due_for().replace(tzinfo=None) if deadline else None
+    config_is_unchanged, we_set_theirs = (record.get(name) == str(due) for due in (ours, theirs))
     remarks = []
-    if deadline and theirs not in (ours, None) and record.get(name) == str(ours):
+    if deadline and theirs not in (ours, None) and config_is_unchanged:
         remarks.append(
             f"{name} is due at {theirs} UTC, as set in nbgrader. That rules over {CONFIG_FILE}'s "
             f"{ours} UTC until you change the date there."
         )
         deadline = _moved(deadline, theirs.replace(tzinfo=UTC))
-    elif theirs != ours and (deadline or record.get(name) == str(theirs)):
+    elif theirs != ours and (deadline or we_set_theirs):
         assignment.duedate = ours
         book.db.commit()
         if ours and (theirs or name in record):
@@ -37,7 +38,7 @@ def settle_due_date(
                 f"{name} is now due at {ours} UTC: the Deadline in {CONFIG_FILE} rules over "
                 f"nbgrader's {f'{theirs} UTC' if theirs else 'empty due date'}."
             )
-    if record.get(name) != str(ours):
+    if not config_is_unchanged:
         path.write_text(json.dumps(record | {name: str(ours)}))
     return deadline, remarks
 

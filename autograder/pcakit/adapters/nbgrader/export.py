@@ -12,8 +12,8 @@ from nbgrader.plugins import CsvExportPlugin, ExportPlugin
 
 from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
 from pcakit.adapters.nbgrader.memory import recall
-from pcakit.adapters.nbgrader.regrading import regrade_outdated
-from pcakit.adapters.nbgrader.settings import Pcakit, folder_of, in_one_line, students_at
+from pcakit.adapters.nbgrader.regrading import update_marks
+from pcakit.adapters.nbgrader.settings import Pcakit, in_one_line, is_ours, notebook_of, students_at
 from pcakit.model.errors import UsageError
 from pcakit.reading.lesson import WRITTEN
 
@@ -32,8 +32,8 @@ def export_without_false_zeros(app: ExportApp) -> None:
 
 def _export(app: ExportApp, exporter: ExportPlugin) -> None:
     here = Path.cwd()
-    names, students = ({*map(str, f)} for f in (exporter.assignment, exporter.student))
-    regrade_outdated(app, names, students)
+    names, students = set(map(str, exporter.assignment)), set(map(str, exporter.student))
+    update_marks(app, names, students)
     with open_gradebook(app.coursedir) as book:
         unscored, partial = list[Row](), list[Row]()
         for row, submission in _submissions(app, book, names, students):
@@ -46,7 +46,7 @@ def _export(app: ExportApp, exporter: ExportPlugin) -> None:
                 f"{type(exporter).__name__} would give 0 to work that has no score: "
                 f"{_listed(unscored)}. Autograde or mark it first"
             )
-        with contextlib.chdir(here):
+        with contextlib.chdir(here):  # an open gradebook works from the root
             exporter.export(book)
     if type(exporter) is CsvExportPlugin and (path := Path(exporter.to or "grades.csv")).is_file():
         _correct_scores(path, Pcakit(parent=app).assignments, set(unscored))
@@ -62,7 +62,7 @@ def _submissions(
     """All that was handed in for the rows to export, whether or not the gradebook has it."""
     for assignment in book.assignments:
         name = assignment.name
-        if name in Pcakit(parent=app).assignments and (not names or name in names):
+        if is_ours(app, name) and (not names or name in names):
             known = {submission.student_id: submission for submission in assignment.submissions}
             for student in sorted({*known, *students_at(app.coursedir, "submitted", name)}):
                 if not students or student in students:
@@ -75,12 +75,12 @@ def _has_no_score(where: CourseDirectory, submission: SubmittedAssignment) -> bo
     unmarked = [grade.name for grade in grades if is_unmarked(grade)]
     if submission.score:
         return not all(name.startswith(WRITTEN) for name in unmarked)
-    name = submission.name
-    autograded = folder_of(where, "autograded", name, submission.student_id) / f"{name}.ipynb"
-    by_kernel = autograded.exists() and not recall(autograded)  # then every test cell raised
-    return bool(unmarked or not grades) or (
-        by_kernel and all(g.manual_score is None for g in grades)
-    )
+    if unmarked or not grades:
+        return True
+    # In nbgrader's own kernel every test cell raises, and those zeros are no mark.
+    autograded = notebook_of(where, "autograded", submission.name, submission.student_id)
+    by_kernel = autograded.exists() and not recall(autograded)
+    return by_kernel and all(grade.manual_score is None for grade in grades)
 
 
 def _correct_scores(path: Path, ours: list[str], unscored: set[Row]) -> None:

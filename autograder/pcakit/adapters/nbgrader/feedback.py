@@ -4,15 +4,16 @@ import re
 from typing import Any
 
 from nbformat import NotebookNode
+from nbgrader.api import Grade
 from nbgrader.converters import GenerateFeedback
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.preprocessors import GetGrades, NbGraderPreprocessor
 from nbgrader.utils import temp_attrs
 
 from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
-from pcakit.adapters.nbgrader.regrading import regrade_outdated
+from pcakit.adapters.nbgrader.regrading import update_marks
 from pcakit.adapters.nbgrader.review import is_review
-from pcakit.adapters.nbgrader.settings import Pcakit, folder_of, in_one_line, students_at
+from pcakit.adapters.nbgrader.settings import folder_of, in_one_line, is_ours, students_at
 from pcakit.adapters.nbgrader.submission import RECEIPTS
 from pcakit.reading.lesson import WRITTEN
 
@@ -26,7 +27,7 @@ class AgreeWithMarks(NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         names = resources["nbgrader"]
-        if names["assignment"] not in Pcakit(parent=self).assignments or not is_review(nb):
+        if not is_ours(self, names["assignment"]) or not is_review(nb):
             return nb, resources
         with open_gradebook(self.parent.parent.coursedir) as book:
             grades = book.find_submission_notebook(
@@ -39,11 +40,7 @@ class AgreeWithMarks(NbGraderPreprocessor):
                 if marking.get("grade_id") in unmarked:
                     marking["grade"] = False  # or the page would show a 0 beside it
                 elif (grade := by_hand.get(marking.get("grade_id"))) and cell.get("outputs"):
-                    shown = cell.outputs[0].data
-                    verdict = "" if grade.auto_score is None else shown["text/html"]
-                    after = ", in place of the autograder's score below" if verdict else ""
-                    mark = f"<p><b>A marker gave this {grade.score:g} points{after}.</b></p>"
-                    shown["text/html"] = mark + verdict
+                    _show_markers_points(cell.outputs[0].data, grade)
         names["score"] = max(names["score"], 0)  # as `nbgrader export` has it
         names["has_score"] = all(name.startswith(WRITTEN) for name in unmarked)
         heading = f"Your mark: {round(names['score'], 2):g} of {names['max_score']:g} points"
@@ -56,10 +53,17 @@ class AgreeWithMarks(NbGraderPreprocessor):
         return nb, resources
 
 
+def _show_markers_points(output: dict[str, str], grade: Grade) -> None:
+    verdict = "" if grade.auto_score is None else output["text/html"]
+    after = ", in place of the autograder's score below" if verdict else ""
+    mark = f"<p><b>A marker gave this {grade.score:g} points{after}.</b></p>"
+    output["text/html"] = mark + verdict
+
+
 class CourseFeedback(GenerateFeedback):
     def start(self) -> None:
         with in_one_line(self.log):  # this also reports a locked gradebook before a page is removed
-            regrade_outdated(self, [self.coursedir.assignment_id.rstrip("/")])
+            update_marks(self, [self.coursedir.assignment_id.rstrip("/")])
         steps = [*self.preprocessors]
         steps.insert(
             steps.index(GetGrades) + 1 if GetGrades in steps else len(steps), AgreeWithMarks
@@ -69,7 +73,7 @@ class CourseFeedback(GenerateFeedback):
 
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
         """A regrade or a marker may have outdated a page, though the submission is the same."""
-        with temp_attrs(self, force=self.force or assignment_id in Pcakit(parent=self).assignments):
+        with temp_attrs(self, force=self.force or is_ours(self, assignment_id)):
             return super().init_destination(assignment_id, student_id)
 
     def write_single_notebook(self, output: str, resources: dict[str, Any]) -> None:
@@ -78,10 +82,10 @@ class CourseFeedback(GenerateFeedback):
             output = _HEADLINE_SCORE.sub("(no mark yet)", output, count=1)
         super().write_single_notebook(output, resources)
         assignment, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        if assignment in Pcakit(parent=self).assignments:
-            submitted = folder_of(self.coursedir, "submitted", assignment, student)
-            names = {notebook.stem for notebook in submitted.glob("*.ipynb")}
-            for name in sorted(names)[:_MAX_COPIES] if assignment not in names else ():
+        submitted = folder_of(self.coursedir, "submitted", assignment, student)
+        names = sorted(notebook.stem for notebook in submitted.glob("*.ipynb"))
+        if is_ours(self, assignment) and assignment not in names:
+            for name in names[:_MAX_COPIES]:
                 super().write_single_notebook(output, resources | {"unique_key": name})
 
 
@@ -89,8 +93,7 @@ def release_where_possible(release: ExchangeReleaseFeedback) -> None:
     """Names each page that its student cannot fetch, and releases the others."""
     where = release.coursedir
     name, left_out = where.assignment_id, [where.student_id_exclude]
-    ours = name in Pcakit(parent=release).assignments
-    for student in students_at(where, "feedback", name) if ours else ():
+    for student in students_at(where, "feedback", name) if is_ours(release, name) else ():
         pages = folder_of(where, "feedback", name, student)
         if not all((pages / receipt).is_file() for receipt in RECEIPTS):
             why = "the work did not come through the exchange"

@@ -12,10 +12,11 @@ from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DBAPIError
 
-from pcakit.adapters.nbgrader.cells import align_cells
+from pcakit.adapters.nbgrader.cells import align_cells, exercise_names
 from pcakit.adapters.nbgrader.due_dates import settle_due_date
 from pcakit.adapters.nbgrader.source import points_by_cell
 from pcakit.model.errors import UsageError
+from pcakit.model.scoring import late_penalty
 from pcakit.model.settings import Assignment
 
 
@@ -40,7 +41,23 @@ def is_unmarked(grade: api.Grade) -> bool:
     return grade.auto_score is None and grade.manual_score is None
 
 
+def charge_lateness(notebook: api.SubmittedNotebook, share: float) -> None:
+    """Sets the penalty from the exercises' marks as they stand. The caller commits.
+
+    As in `pcakit grade`, a marker's points lose the same share as ours. Extra credit loses nothing.
+    """
+    penalty = 0.0
+    if share:
+        exercises = exercise_names(notebook.notebook)
+        grades = [grade for grade in notebook.grades if grade.name in exercises]
+        points = (g.auto_score if g.manual_score is None else g.manual_score for g in grades)
+        penalty = late_penalty(points, share)
+    notebook.late_submission_penalty = penalty or None
+
+
 class Marksheet:
+    """Reads and writes the marks of one assignment."""
+
     def __init__(
         self, book: api.Gradebook, root: Path, name: str, settings: Assignment, written: list[str]
     ) -> None:

@@ -5,22 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, SubmittedAssignment
+from nbgrader.api import Gradebook, SubmittedNotebook
 from nbgrader.converters import Autograde
 from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import rmtree
 
-from pcakit.adapters.nbgrader.gradebook import Marksheet
+from pcakit.adapters.nbgrader.gradebook import Marksheet, charge_lateness
 from pcakit.adapters.nbgrader.memory import Memory, recall
 from pcakit.adapters.nbgrader.review import review_notebook
-from pcakit.adapters.nbgrader.settings import folder_of
+from pcakit.adapters.nbgrader.settings import folder_of, notebook_of
 from pcakit.adapters.nbgrader.source import ANSWER, handed_out, written_cells
 from pcakit.adapters.nbgrader.submission import Submission
 from pcakit.classroom.pool import Job
 from pcakit.classroom.store import digest, graders_digest
 from pcakit.model.layout import files_under
 from pcakit.model.results import SubmissionResult
-from pcakit.model.scoring import tally
 from pcakit.model.text import one_line
 from pcakit.reading.written import WrittenWork, read_written
 
@@ -28,6 +27,8 @@ _UNDATED = "The time of submission is unknown, so nothing is taken off for laten
 
 
 class Grading:
+    """One run of `nbgrader autograde` on one assignment."""
+
     def __init__(self, app: Autograde, gradebook: Gradebook, job: Job) -> None:
         self.app, self.job, self.course, self.name = app, job, job.course, job.assignment
         self.settings, self.limits = self.course.assignment(self.name), self.course.config.limits
@@ -63,6 +64,14 @@ class Grading:
             and self.course.still_has(before.graders_read)
         )
 
+    def follow_marker(self, student: str) -> None:
+        """For work that needs no regrading: a marker's points change its late penalty."""
+        submission = self.sheet.find(student)
+        if submission and (share := self.sheet.late_share(submission)):
+            for notebook in submission.notebooks:
+                charge_lateness(notebook, share)
+            self.sheet.db.commit()
+
     def enter(self, submission: Submission, result: SubmissionResult) -> SubmissionResult:
         student = submission.student
         result = submission.handin.with_refusals(result)
@@ -76,10 +85,14 @@ class Grading:
             self._digests(submission, result, written),
             doubts,
         )
-        notes = self._record(submission, result, written, memory)
-        entered = self.sheet.find(student)
-        assert entered
-        memory = replace(memory, seconds_late=entered.total_seconds_late)
+        entered = self._record(submission, result, written, memory)
+        share = self._charge_lateness(entered)
+        memory = replace(
+            memory, seconds_late=entered.assignment.total_seconds_late, late_share=share
+        )
+        notes = [_UNDATED] if _UNDATED in doubts else []
+        if share:
+            notes.append(f"Handed in late, which costs {share * 100:g}% of the exercises' points.")
         if result.score is not None:
             penalty = entered.late_submission_penalty
             late = f", less {penalty:g} for lateness" if penalty else ""
@@ -102,8 +115,8 @@ class Grading:
 
     def _record(
         self, submission: Submission, result: SubmissionResult, written: WrittenWork, now: Memory
-    ) -> list[str]:
-        """Enters the marks, and returns what the marker and the student should know of them."""
+    ) -> SubmittedNotebook:
+        """Enters the marks, and raises or clears the flag."""
         student = submission.student
         graded = result.exercises if result.status == "graded" else {}
         scores = {name: exercise.score for name, exercise in graded.items()}
@@ -121,23 +134,28 @@ class Grading:
         notebook = self.sheet.record(student, submission.timestamp, scores, blank, changed)
         # A flag that a marker has cleared comes back only for new work or a new doubt.
         notebook.flagged |= bool(now.doubts and (changed or now.doubts != before.doubts))
-        share = self.sheet.late_share(notebook.assignment)
-        penalty = tally(result, self.settings, share).late_penalty
-        notebook.late_submission_penalty = penalty or None
+        self.sheet.db.flush()
+        return notebook
+
+    def _charge_lateness(self, notebook: SubmittedNotebook) -> float:
+        """Commits the submission, and returns the share that our deadline takes off."""
+        submission = notebook.assignment
+        share = self.sheet.late_share(submission)
+        charge_lateness(notebook, share)
         self.sheet.db.commit()
-        if self.sheet.due and not self.sheet.deadline:
-            self._apply_course_late_policy(notebook.assignment)
-        notes = [_UNDATED] if _UNDATED in now.doubts else []
-        if penalty:
-            notes.append(f"Handed in late, which costs {share * 100:g}% of the autograded score.")
-        elif share:
-            notes.append("Handed in late. Nothing has been taken off automatically.")
-        return notes
+        # With no deadline of ours, a due date set in nbgrader works as it does anywhere.
+        if not self.sheet.deadline and submission.total_seconds_late:
+            names = {"assignment": self.name, "notebook": self.name}
+            names |= {"student": submission.student_id, "db_url": self.app.coursedir.db_url}
+            penalties = AssignLatePenalties(parent=self.app)
+            penalties.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
+            self.sheet.db.expire(notebook)  # nbgrader wrote through a connection of its own
+        return share
 
     def _digests(
         self, submission: Submission, result: SubmissionResult, written: WrittenWork
     ) -> dict[str, str]:
-        """Of what a marker sees at each cell. Of work that we could not read, that is any file."""
+        """A digest of the answer at each cell. Unread work has one of all its files instead."""
         if result.status != "graded":
             return dict.fromkeys(self.sheet.points, submission.digest)
         code = {name: digest(e.code, files={}) for name, e in result.exercises.items()}
@@ -147,18 +165,10 @@ class Grading:
     def _changed(self, student: str, before: Memory, now: Memory) -> set[str]:
         if before.answers:
             return {name for name, was in before.answers.items() if now.answers.get(name) != was}
-        # With no digests to compare, the files' own times must tell.
+        # No digests were kept, so everything counts as changed if a file is newer than the marks.
         last, folder = self._autograded(student), self._folder("submitted", student)
         newest = max((path.lstat().st_mtime for path in folder.rglob("*")), default=0)
         return set() if last.exists() and newest <= last.stat().st_mtime else set(now.answers)
-
-    def _apply_course_late_policy(self, submission: SubmittedAssignment) -> None:
-        """With no deadline of ours, a due date set in nbgrader works as it does anywhere."""
-        if submission.total_seconds_late:
-            names = {"assignment": self.name, "notebook": self.name}
-            names |= {"student": submission.student_id, "db_url": self.app.coursedir.db_url}
-            penalties = AssignLatePenalties(parent=self.app)
-            penalties.preprocess(NotebookNode(cells=[]), {"nbgrader": names})
 
     def _stamp(self, submission: Submission) -> str:
         known = self.sheet.find(submission.student)
@@ -166,7 +176,7 @@ class Grading:
         return digest(self.rules, extension, submission.digest, files=submission.receipts)
 
     def _autograded(self, student: str) -> Path:
-        return self._folder("autograded", student) / f"{self.name}.ipynb"
+        return notebook_of(self.app.coursedir, "autograded", self.name, student)
 
     def _folder(self, step: str, student: str = ".") -> Path:
         return folder_of(self.app.coursedir, step, self.name, student)

@@ -15,7 +15,7 @@ from nbgrader.exchange.default import Exchange, ExchangeCollect, ExchangeRelease
 from pcakit.adapters.nbgrader.autograde import CourseAutograde
 from pcakit.adapters.nbgrader.export import export_without_false_zeros
 from pcakit.adapters.nbgrader.feedback import CourseFeedback, release_where_possible
-from pcakit.adapters.nbgrader.settings import Pcakit
+from pcakit.adapters.nbgrader.settings import is_ours
 
 
 def install() -> None:
@@ -30,7 +30,7 @@ def install() -> None:
 
 def _collect_without_links(collect: ExchangeCollect, src: str, dest: str, log: Any = None) -> None:
     """nbgrader follows links with the instructor's rights, so one could hand in the solutions."""
-    if collect.coursedir.assignment_id not in Pcakit(parent=collect).assignments:
+    if not is_ours(collect, collect.coursedir.assignment_id):
         Exchange.do_copy(collect, src, dest, log)
         return
     with tempfile.TemporaryDirectory() as scratch:

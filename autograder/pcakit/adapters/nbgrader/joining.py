@@ -85,7 +85,7 @@ def _load(folder: Path) -> NbGrader:
     app = NbGrader(log_level=logging.ERROR, raise_config_file_errors=True)
     app.log.setLevel(logging.ERROR)
     places = [str(folder), *jupyter_config_path()]
-    read = partial(Application.load_config_file, app, "nbgrader_config")  # Jupyter's hides errors
+    read = partial(Application.load_config_file, app, "nbgrader_config")  # NbGrader's hides errors
     try:
         with contextlib.chdir(folder if folder.exists() else "."), _importing_from(folder):
             read(places)
@@ -144,19 +144,17 @@ def _update_gradebook(course: Course, app: NbGrader) -> list[str]:
             else:
                 remarks += settle_due_date(book, root, name, settings.deadline)[1]
             graded[name] = {submission.student_id for submission in assignment.submissions}
-    return remarks + [
-        r for name in graded if graded[name] for r in _regrade(app, name, graded[name])
-    ]
+    return remarks + [_regrade(app, name, graded[name]) for name in graded if graded[name]]
 
 
-def _regrade(app: NbGrader, assignment: str, students: set[str]) -> list[str]:
+def _regrade(app: NbGrader, assignment: str, students: set[str]) -> str:
     """Marks that were given under other points or another deadline must not linger."""
     try:
         with _importing_from(Path(app.coursedir.root)):
             regrade(app, assignment, students)
     except NbGraderException:
-        return [f"The marks for {assignment} could not be updated: run `nbgrader autograde`."]
-    return [f"The marks for {assignment} are up to date with course_config.py."]
+        return f"The marks for {assignment} could not be updated: run `nbgrader autograde`."
+    return f"The marks for {assignment} are up to date with course_config.py."
 
 
 def _reaches_students(coursedir: CourseDirectory) -> bool:

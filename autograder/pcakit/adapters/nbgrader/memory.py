@@ -12,6 +12,7 @@ class Memory:
     answers: dict[str, str] = field(default_factory=dict)  # a digest of each, by its marked cell
     doubts: list[str] = field(default_factory=list)  # why we flagged it
     seconds_late: float | None = None  # by nbgrader's due date and extension, as they were then
+    late_share: float = 0  # of the exercises' points, which our Deadline takes off
 
 
 def recall(autograded: Path) -> Memory | None:

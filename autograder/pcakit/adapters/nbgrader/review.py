@@ -11,6 +11,7 @@ from typing import Any
 
 from pcakit.adapters.nbgrader.source import ANSWER, marking
 from pcakit.adapters.nbgrader.submission import Submission
+from pcakit.authoring.lessons import KERNEL
 from pcakit.model.errors import Ungradable
 from pcakit.model.results import SubmissionResult
 from pcakit.model.settings import Assignment
@@ -58,7 +59,7 @@ def review_notebook(
             shown = (
                 render_markdown(answer) if answer else "<p>No written answer is in its place.</p>"
             )
-            shown, leads = shown + leads, ""
+            shown, leads = shown + leads, ""  # the leads go under the first answer only
         else:  # such as from the nbgrader course's own header or footer
             shown = _plain(f"{name} is marked by hand, from the submitted notebook.")
         cells.append(_html(shown, marking(name, solution=True, points=points[name])))
@@ -70,8 +71,7 @@ def review_notebook(
         cells.append(_html(_plain(f"The work has {len(others) - _MAX_OTHERS} more cells.")))
     for number, cell in enumerate(cells):
         cell["id"] = f"cell-{number}"
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    return {"cells": cells, "metadata": {"kernelspec": kernel}, "nbformat": 4, "nbformat_minor": 5}
+    return {"cells": cells, "metadata": {"kernelspec": KERNEL}, "nbformat": 4, "nbformat_minor": 5}
 
 
 def is_review(notebook: dict[str, Any]) -> bool:

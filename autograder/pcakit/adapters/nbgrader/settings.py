@@ -35,13 +35,23 @@ class Pcakit(Configurable):
         return load_course(folder)
 
 
+def is_ours(app: Configurable, assignment: str) -> bool:
+    return assignment in Pcakit(parent=app).assignments
+
+
 def folder_of(coursedir: CourseDirectory, step: str, assignment: str, student: str = ".") -> Path:
     """Where nbgrader keeps an assignment at a step, such as "source" or "submitted"."""
     return Path(coursedir.format_path(getattr(coursedir, f"{step}_directory"), student, assignment))
 
 
+def notebook_of(coursedir: CourseDirectory, step: str, assignment: str, student: str = ".") -> Path:
+    """Each of our assignments has one notebook, of its own name."""
+    return folder_of(coursedir, step, assignment, student) / f"{assignment}.ipynb"
+
+
 def students_at(coursedir: CourseDirectory, step: str, assignment: str) -> list[str]:
     """Those who have a folder at this step, within nbgrader's filters on students."""
+    # The layout is a setting, so a mark that no name can hold shows where the student's id goes.
     before, _, after = str(folder_of(coursedir, step, assignment, "\0")).partition("\0")
     folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
     found = {f.removeprefix(before).removesuffix(after) for f in folders if Path(f).is_dir()}

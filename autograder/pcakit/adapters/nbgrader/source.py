@@ -9,7 +9,7 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from traitlets.config import Config
 
-from pcakit.adapters.nbgrader.settings import folder_of
+from pcakit.adapters.nbgrader.settings import notebook_of
 from pcakit.authoring import lessons
 from pcakit.authoring.lessons import LessonCell
 from pcakit.authoring.solutions import without_solutions
@@ -25,7 +25,8 @@ from pcakit.reading.lesson import (
 )
 
 ANSWER = "-answer"  # after an exercise's name; the name alone is the cell that holds its mark
-# nbgrader gives full marks to a test cell that raises nothing. It puts this back if it is removed.
+# Without our runner, nbgrader gives full marks to any test cell that raises nothing. This is a
+# hidden test, so nbgrader adds it to each submission, whatever the student did to the cell.
 _GUARD = """\
 if __import__("os").environ.get("NBGRADER_EXECUTION") == "autograde":
     raise RuntimeError(
@@ -41,7 +42,7 @@ def source_notebook(course: Course, assignment: str, coursedir: CourseDirectory)
     written = [f"{WRITTEN}{n + 1}" for n in range(sum(cell.role == "written" for cell in cells))]
     if settings.written_points and not written:
         raise UsageError(f'{course.lesson(assignment)} needs a "written" cell for written_points')
-    points, unused = points_by_cell(settings, written), iter(written)
+    points, written_names = points_by_cell(settings, written), iter(written)
     notebook = lessons.notebook([_with_fences(cell, config) for cell in cells])
     for cell, stored in zip(cells, notebook["cells"], strict=True):
         if cell.role == "answer":
@@ -49,9 +50,9 @@ def source_notebook(course: Course, assignment: str, coursedir: CourseDirectory)
         elif cell.role == "check":
             stored["metadata"] = marking(cell.exercise, points=points[cell.exercise])
         elif cell.role == "written":
-            name = next(unused)
+            name = next(written_names)
             stored["metadata"] = marking(name, solution=True, points=points[name])
-    # Students may have fetched any earlier version, and its text is not theirs either.
+    # Students may have fetched an earlier version, whose text must not be taken for their own.
     known = recorded_fingerprints(notebook) | handed_out(coursedir, assignment).fingerprints
     notebook["metadata"]["pcakit"]["lesson"] = " ".join(sorted(known))
     return json.dumps(notebook, indent=1, ensure_ascii=False).encode() + b"\n"
@@ -77,7 +78,7 @@ def written_cells(coursedir: CourseDirectory, assignment: str) -> list[str]:
 
 
 def _stored(coursedir: CourseDirectory, step: str, assignment: str) -> dict[str, Any]:
-    path = folder_of(coursedir, step, assignment) / f"{assignment}.ipynb"
+    path = notebook_of(coursedir, step, assignment)
     try:
         return json.loads(path.read_bytes())
     except FileNotFoundError:
