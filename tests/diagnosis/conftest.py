@@ -5,7 +5,7 @@ import matplotlib
 import pytest
 
 from pcakit.grading.graders import AssignmentGraders
-from pcakit.grading.live import live_grader
+from pcakit.learner.kernel.running import KernelChecker
 from support import solution
 
 
@@ -34,6 +34,6 @@ def check(course):
         run("<cell>", source, namespace)
         if assignment not in graders:
             graders[assignment] = AssignmentGraders(course, assignment, hidden=False)
-        return live_grader(graders[assignment], namespace).grade([name])[name]
+        return KernelChecker(graders[assignment]).check([name], namespace, explained=True)[name]
 
     return check

@@ -8,8 +8,7 @@ import ast
 import inspect
 import numbers
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,16 +32,16 @@ _SORTS: dict[str, Any] = {
 _OTHER_SORTS = ("a function", "a DataFrame", "a Series", "another kind of object")
 
 
-@dataclass(frozen=True)
-class Clue:
+class Clue(NamedTuple):
     kind: str
     node: ast.AST
     parts: Sequence[tuple[ast.AST, Any]] = ()  # code that its message speaks of, with the values
     mistake: int | None = None  # the number of a known mistake that this is
+    filename: str = ""
 
-    def to_plain(self, filename: str) -> dict[str, Any]:
+    def to_plain(self) -> dict[str, Any]:
         parts = [[_marked(node), *_describe(value)] for node, value in self.parts[:MOST_PARTS]]
-        place = {"file": filename, "span": _marked(self.node)}
+        place = {"file": self.filename, "span": _marked(self.node)}
         return place | {"kind": self.kind, "parts": parts, "mistake": self.mistake}
 
 
@@ -56,7 +55,7 @@ def shape_of(value: Any) -> tuple[int, ...] | None:
 
 
 def _marked(node: Any) -> Span:
-    """Of a statement with a block, only its head."""
+    """The span to underline. Of a statement with a block, that is only its head."""
     if isinstance(node, ast.FunctionDef):
         return node.lineno, node.col_offset, node.lineno, node.col_offset + len(f"def {node.name}")
     head = getattr(node, "test", None) or getattr(node, "iter", None)

@@ -1,7 +1,7 @@
 """Puts one failing call into words: its input, what came back, and what was expected."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from pcakit.model.results import Comparison, ExerciseResult, verdict
 from pcakit.reading.programs import Work
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """What the public part of grading saw of an answer."""
 
     trials: ExampleTrials

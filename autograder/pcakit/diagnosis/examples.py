@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,8 +32,7 @@ class RecordedExample:
     shown: Any  # the solution's own result
 
 
-@dataclass(frozen=True)
-class RecordedMistake:
+class RecordedMistake(NamedTuple):
     id: str
     message: str
     advice: str

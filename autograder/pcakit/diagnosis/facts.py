@@ -47,6 +47,7 @@ def facts_about(context: CallExecutor) -> dict[str, Any]:
     constants = {
         n: v for n, v in read.items() if type(v) is float or (n.isupper() and type(v) is int)
     }
+    is_function = functions and not isinstance(answer, type)
     return {
         "numbers": [n for n in [*literals, *constants.values()] if type(n) in (int, float)],
         "variables": sorted(
@@ -54,9 +55,7 @@ def facts_about(context: CallExecutor) -> dict[str, Any]:
             for name, value in read.items()
             if name not in constants and not callable(value) and not isinstance(value, ModuleType)
         ),
-        "unused": _unused_parameters(functions[0])
-        if functions and not isinstance(answer, type)
-        else [],
+        "unused": _unused_parameters(functions[0]) if is_function else [],
     }
 
 

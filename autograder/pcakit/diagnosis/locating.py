@@ -1,4 +1,4 @@
-"""Sends for the clues to a wrong answer's lines, and puts them into its result."""
+"""Has a wrong answer searched in its own process, and puts the lines found into its result."""
 
 import linecache
 from dataclasses import replace
@@ -12,7 +12,7 @@ from pcakit.diagnosis.evidence import Failure
 from pcakit.diagnosis.examples import Recorded, RecordedMistake
 from pcakit.diagnosis.excerpts import Sources
 from pcakit.diagnosis.merging import merge, read_clues
-from pcakit.diagnosis.named import common, lesson_sizes
+from pcakit.diagnosis.named import lesson_sizes, recorded_mistake
 from pcakit.execution.answer import AnswerProxy
 from pcakit.model.results import ExerciseResult, Finding
 from pcakit.reading.programs import Work
@@ -30,16 +30,15 @@ def with_lines(
 
     clues = read_clues(answer.beside(investigate, brief), Sources(text, work.locate))
     recorded = failure.trials.recorded
-    known = [_in_passing(mistake, recorded) for mistake in recorded.mistakes]
+    known = [_as_second_finding(mistake, recorded) for mistake in recorded.mistakes]
     shown = recorded.probes[brief.wrong[0].number :] if brief.wrong else []
     call = failure.trials.outcomes.get(shown[0]) if shown else failure.call
     findings = merge(result.findings, clues, known, call.error if call else None)
     return replace(result, findings=findings)
 
 
-def _in_passing(mistake: RecordedMistake, recorded: Recorded) -> Finding:
-    """A known mistake as a second finding."""
-    words = mistake if mistake.message else common(mistake.id)
+def _as_second_finding(mistake: RecordedMistake, recorded: Recorded) -> Finding:
+    words = recorded_mistake(mistake)
     # The words for an edge case say that all else is right, and a convention's speak of marks.
     is_edge = any(example.reveals == mistake.id for example in recorded.probes)
     message = f"Once that is mended, this remains. {words.message}" if is_edge else words.message

@@ -7,18 +7,20 @@ from typing import Any
 
 from pcakit.diagnosis.clues import MOST_PARTS, in_words
 from pcakit.diagnosis.excerpts import Sources
-from pcakit.diagnosis.wording import Words
-from pcakit.diagnosis.wording.edits import AGAIN, EDITS
+from pcakit.diagnosis.wording import AGAIN, Words
 from pcakit.diagnosis.wording.errors import ERRORS
+from pcakit.diagnosis.wording.expressions import EXPRESSIONS
+from pcakit.diagnosis.wording.statements import STATEMENTS
 from pcakit.diagnosis.wording.traces import TRACES
 from pcakit.execution.answer import Raised
 from pcakit.model.results import Finding
 
 MOST_CLUES = 8
-_WORDS = EDITS | TRACES | ERRORS
+_WORDS = EXPRESSIONS | STATEMENTS | TRACES | ERRORS
 _MUTATES = "mutates-input"
 # With these, the student had the right idea, and a mistake that behaves alike would mislead.
 _OUTRANK_NAMES = ("return-in-loop", "indented-too-far", "not-indented", "reset-in-loop")
+# Our words for these errors say little, so Python's own follow them.
 _VAGUE = ("fails", "call-fails", "other-arguments", "signature")
 
 
@@ -54,7 +56,9 @@ def _read(clue: Any, sources: Sources) -> Located:
         _Part(sources.code(filename, span), in_words(sort, sizes))
         for span, sort, sizes in clue["parts"][:MOST_PARTS]
     ]
-    listed = [f"`{part}` is {part.value}" for part in parts["{0}" in words.message :]]
+    listed = [f"`{part}` is {part.value}" for part in parts]
+    if "{0}" in words.message:  # the message names that part itself
+        listed = listed[1:]
     message = words.message.format(
         *parts,
         code=sources.code(filename, clue["span"]),
@@ -128,7 +132,6 @@ def _one_for_each_fault(
 
 
 def _retold(clue: Located, error: Raised) -> Located:
-    """Python's own words follow ours where we can say little."""
     said = f"{error.type}: {error.text}".removesuffix(": ")
     message, advice = clue.finding.message, clue.finding.advice
     if clue.kind == "own-error":
@@ -139,6 +142,7 @@ def _retold(clue: Located, error: Raised) -> Located:
 
 
 def _at(finding: Finding, place: Finding) -> Finding:
+    """The words of one finding, at the line of another."""
     return replace(place, message=finding.message, advice=finding.advice, mistake=finding.mistake)
 
 

@@ -1,13 +1,13 @@
 """Names a mistake from what an answer does on the public examples. It never guesses."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pcakit.compare import same
 from pcakit.diagnosis.examples import ExampleTrials, Recorded, RecordedExample, RecordedMistake
 from pcakit.diagnosis.facts import facts_about
+from pcakit.execution.answer import Outcome
 from pcakit.model.results import Finding
 
 # Mistakes that any exercise can have: what the code does, then why it matters and where to look.
@@ -46,8 +46,7 @@ COMMON = {
 }
 
 
-@dataclass(frozen=True)
-class NamedMistake:
+class NamedMistake(NamedTuple):
     id: str
     message: str
     advice: str
@@ -70,13 +69,13 @@ def name_mistakes(trials: ExampleTrials) -> list[NamedMistake]:
     wrong = [example for example in examples if not trials.is_right_on(example)]
     if not wrong or trials.answer.halted:
         return []
-    plain = [trials.outcome(example) for example in examples if example.role == "plain"]
-    if plain and all(not call.error and not call.driver and call.value is None for call in plain):
+    calls = [trials.outcome(example) for example in trials.recorded.with_role("plain")]
+    if calls and all(not call.error and not call.driver and call.value is None for call in calls):
         return [common("no-return")]
     if all(example.role == "edge" for example in wrong):
         return _edge_findings(trials, wrong) or _tied_to_lesson(trials, wrong)
 
-    if _always_the_same(trials, [example for example in examples if example.role == "plain"]):
+    if _always_the_same(calls) and _facts(trials)["unused"]:
         return [common("ignores-argument", "It is the same for every input.", wrong[0])]
 
     seen = [trials.fingerprint(example) for example in examples]
@@ -97,7 +96,7 @@ def name_mistakes(trials: ExampleTrials) -> list[NamedMistake]:
                     # The calls that did end may show a second fault.
                     ended = [n for n, e in enumerate(examples) if not trials.outcome(e).error]
                     others += [m for m in _alike_at_first(trials, ended) if m.id != mistake.id]
-                return [_finding(mistake, wrong[0]), *others]
+                return [recorded_mistake(mistake, wrong[0]), *others]
     return _alike_at_first(trials, list(range(len(examples)))) or _tied_to_lesson(trials, wrong)
 
 
@@ -108,7 +107,11 @@ def _alike_at_first(trials: ExampleTrials, numbers: list[int]) -> list[NamedMist
     for mistake in trials.recorded.mistakes:
         for behaviour in () if mistake.convention else mistake.behaviours:
             if _starts_alike(examples, seen, [behaviour[number] for number in numbers]):
-                return [_finding(mistake, next(e for e in examples if not trials.is_right_on(e)))]
+                return [
+                    recorded_mistake(
+                        mistake, next(e for e in examples if not trials.is_right_on(e))
+                    )
+                ]
     return []
 
 
@@ -132,7 +135,9 @@ def _starts_alike(examples: list[RecordedExample], seen: list[Any], behaviour: l
     return False
 
 
-def _finding(mistake: RecordedMistake, example: RecordedExample) -> NamedMistake:
+def recorded_mistake(
+    mistake: RecordedMistake, example: RecordedExample | None = None
+) -> NamedMistake:
     if not mistake.message:
         return common(mistake.id, example=example)
     return NamedMistake(mistake.id, mistake.message, mistake.advice, mistake.convention, example)
@@ -144,7 +149,7 @@ def _edge_findings(trials: ExampleTrials, wrong: list[RecordedExample]) -> list[
     findings: dict[str, NamedMistake] = {}
     for example in wrong:
         if example.reveals in known:
-            findings.setdefault(example.reveals, _finding(known[example.reveals], example))
+            findings.setdefault(example.reveals, recorded_mistake(known[example.reveals], example))
         elif example.reveals in COMMON:
             findings.setdefault(example.reveals, common(example.reveals, example=example))
     return list(findings.values())
@@ -153,7 +158,7 @@ def _edge_findings(trials: ExampleTrials, wrong: list[RecordedExample]) -> list[
 def _tied_to_lesson(
     trials: ExampleTrials, wrong: list[RecordedExample], *, fixed_size: bool = False
 ) -> list[NamedMistake]:
-    """Behaviour suggests these two, and the answer's code has to bear it out."""
+    """Whether it works only for the lesson's data. Its code has to bear its behaviour out."""
     facts = _facts(trials)
     by_role = {example.role: example for example in trials.recorded.examples}
     lesson, lookalike = by_role.get("lesson"), by_role.get("lookalike")
@@ -168,7 +173,8 @@ def _tied_to_lesson(
     plain = trials.recorded.with_role("plain")
     outside = ", ".join(f"`{name[:40]}`" for name in facts["variables"][:3])
     unused = ", ".join(f"`{name[:40]}`" for name in facts["unused"][:3])
-    undefined = all(_error_type(trials, example) == "NameError" for example in plain)
+    errors = [trials.outcome(example).error for example in plain]
+    undefined = all(error and error.type == "NameError" for error in errors)
     # One small number is easily right by luck, so it has to stand in the code.
     may_be_stored = lesson and (
         type(lesson.expected) is not int or lesson.expected in facts["numbers"]
@@ -193,19 +199,11 @@ def lesson_sizes(recorded: Recorded) -> set[int]:
     return sides | {side - 1 for side in sides}
 
 
-def _error_type(trials: ExampleTrials, example: RecordedExample) -> str | None:
-    error = trials.outcome(example).error
-    return error.type if error else None
-
-
-def _always_the_same(trials: ExampleTrials, plain: list[RecordedExample]) -> bool:
-    """Whether one result comes back for every input, and the code has no use for some input."""
-    calls = [trials.outcome(example) for example in plain]
+def _always_the_same(calls: list[Outcome]) -> bool:
     return (
         len(calls) > 1
         and not any(call.error or call.driver for call in calls)
         and all(same(call.value, calls[0].value) for call in calls[1:])
-        and bool(_facts(trials)["unused"])
     )
 
 

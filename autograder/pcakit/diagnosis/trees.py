@@ -80,12 +80,12 @@ def fill(template: str, node: ast.AST, *parts: ast.AST) -> Any:
     return changed(built, ctx=ast.Store()) if is_target else built
 
 
-def as_target(node: ast.expr) -> ast.expr:
-    return changed(node, ctx=ast.Store())
-
-
 def names_in(node: ast.AST) -> set[str]:
     return {part.id for part in walk(node) if type(part) is ast.Name}
+
+
+def names_set_in(node: ast.AST) -> set[str]:
+    return {p.id for p in walk(node) if type(p) is ast.Name and type(p.ctx) is ast.Store}
 
 
 def called_name(node: ast.AST | None) -> str:
@@ -116,6 +116,11 @@ class Version:
         while node is not None:
             yield node
             node = self.parents[node]
+
+    def loops_around(self, node: ast.AST) -> list[Any]:
+        """The innermost first."""
+        around = self.lineage(self.parents[node])
+        return [loop for loop in around if isinstance(loop, ast.For | ast.While)]
 
     def statement(self, node: ast.AST) -> Any:
         return next(around for around in self.lineage(node) if isinstance(around, ast.stmt))

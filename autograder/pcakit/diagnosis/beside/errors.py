@@ -14,7 +14,7 @@ from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import Clue, shape_of
 from pcakit.diagnosis.trees import called_name, children
 
-_SLIPS = (
+_EXPLAINED = (
     *(TypeError, ValueError, LookupError, AttributeError, NameError),
     *(ArithmeticError, AssertionError, RecursionError),
 )
@@ -31,20 +31,20 @@ def retell(watched: Watched) -> Clue | None:
         loops.sort(key=lambda loop: isinstance(loop, ast.For))
         is_step = called_name(node) in watched.program.context.steps
         return Clue("endless", loops[0] if loops and not is_step else node)
-    if not isinstance(error, _SLIPS) and not isinstance(node, ast.Raise):
+    if not isinstance(error, _EXPLAINED) and not isinstance(node, ast.Raise):
         return None  # such as a missing library or file, where Python's own words are the best
-    kind, at, parts = _Reader(watched, error).read(node)
+    kind, at, parts = _Explainer(watched, error).explain(node)
     return Clue(kind, at, [(part, watched.value(part)) for part in parts])
 
 
-Reading = tuple[str, Any, list[Any]]  # a kind, the code to mark, and the parts to speak of
+Account = tuple[str, Any, list[Any]]  # a kind, the code to mark, and the parts to speak of
 
 
-class _Reader:
+class _Explainer:
     def __init__(self, watched: Watched, error: BaseException | None) -> None:
         self.watched, self.error, self.value = watched, error, watched.value
 
-    def read(self, node: Any) -> Reading:
+    def explain(self, node: Any) -> Account:
         if isinstance(self.error, RecursionError):
             return "recursion", node, []
         match node:
@@ -114,7 +114,7 @@ class _Reader:
         is_plain = isinstance(owner, list | tuple | range)
         return "only-arrays" if is_plain and hasattr(np.ndarray, node.attr) else "no-attribute"
 
-    def _call(self, node: ast.Call) -> Reading:
+    def _call(self, node: ast.Call) -> Account:
         function, name = self.value(node.func), called_name(node)
         given = [a.value if isinstance(a, ast.Starred) else a for a in node.args]
         given += [keyword.value for keyword in node.keywords]
@@ -154,7 +154,7 @@ class _Reader:
             pass  # it does not tell its parameters
         return True
 
-    def _operation(self, node: Any, left: Any, right: Any) -> Reading:
+    def _operation(self, node: Any, left: Any, right: Any) -> Account:
         operator, both = getattr(node, "op", None), [left, right]
         if isinstance(operator, ast.BitXor):
             return "caret", node, []
@@ -170,7 +170,7 @@ class _Reader:
             return "list-arithmetic", node, lists[:1]
         return self._other(node, both)
 
-    def _in_place(self, node: ast.AugAssign, target: Any, right: Any) -> Reading:
+    def _in_place(self, node: ast.AugAssign, target: Any, right: Any) -> Account:
         tree = self.watched.version.trees[self.watched.version.home(node)]
         if isinstance(self.error, NameError):
             return "not-set-yet", target, [target]
@@ -186,7 +186,7 @@ class _Reader:
             return "integer-array", node, [target]
         return self._operation(node, target, right)
 
-    def _index(self, node: ast.Subscript, *, storing: bool = False) -> Reading | None:
+    def _index(self, node: ast.Subscript, *, storing: bool = False) -> Account | None:
         owner, index = self.value(node.value), self.value(node.slice)
         indexes = index if isinstance(index, tuple) else (index,)
         shape = shape_of(owner)
@@ -210,7 +210,7 @@ class _Reader:
             return "past-the-end", node, [node.value, *self._telling(parts)]
         return None
 
-    def _unusable(self, parts: list[Any]) -> Reading | None:
+    def _unusable(self, parts: list[Any]) -> Account | None:
         """A value that is None, or a function that was meant to be called."""
         for part in parts:
             value = self.value(part)
@@ -221,7 +221,7 @@ class _Reader:
                 return "not-called", part, [part]
         return None
 
-    def _other(self, node: Any, parts: list[Any]) -> Reading:
+    def _other(self, node: Any, parts: list[Any]) -> Account:
         return self._unusable(parts) or ("fails", node, self._telling(parts))
 
     def _telling(self, parts: list[Any]) -> list[Any]:

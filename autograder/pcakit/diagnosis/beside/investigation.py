@@ -1,8 +1,8 @@
 """Gathers the clues to one wrong answer, in one visit to its process."""
 
 import ast
+import itertools
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from pcakit.diagnosis.beside import traces
@@ -24,8 +24,10 @@ CALLS_IF_DRAWING = 7  # before the line is narrowed down, and again after
 # How many lines the answer as written may run in one call.
 LINES = 1_000_000
 LINES_IF_TIMED_OUT = 20_000
+# Edits that can leave a variable unread, and so hide a fault in the line that sets it.
 _BYPASSING = ("variable", "size", "divisor", "needless", "returned")
-_GUESSES = ("variable", "outside-variable")
+_GUESSES = ("variable", "outside-variable")  # edits that put in a variable of our choosing
+# Errors that are raised on the faulty line itself, and not by a wrong value from an earlier one.
 _PLACING_ERRORS = {
     *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
     *("not-imported", "hides-function", "needs-self", "shape-as-tuple", "compares-arrays"),
@@ -50,10 +52,8 @@ class Brief(NamedTuple):
 
 def investigate(context: CallExecutor, brief: Brief) -> list[dict[str, Any]]:
     program = Program(context)
-    if not program.functions:
-        return []
-    with program.keeping_random_state():
-        return [clue.to_plain(name) for name, clue in _Investigation(program, brief).clues()]
+    clues = _Investigation(program, brief).clues() if program.functions else []
+    return [clue.to_plain() for clue in clues]
 
 
 class _Investigation:
@@ -62,7 +62,7 @@ class _Investigation:
         patience = LINES_IF_TIMED_OUT if brief.timed_out else LINES
         self.trials = Trials(program, brief.fingerprint, patience)
 
-    def clues(self) -> list[tuple[str, Clue]]:
+    def clues(self) -> list[Clue]:
         wrong = self._endless() if self.brief.timed_out else self.brief.wrong
         found = self._about_values(wrong) if wrong else []
         if self.brief.mutating:
@@ -80,7 +80,7 @@ class _Investigation:
                     return [case]
         return []
 
-    def _about_values(self, wrong: list[Case]) -> list[tuple[str, Clue]]:
+    def _about_values(self, wrong: list[Case]) -> list[Clue]:
         watched = Watched(self.trials, self.program.written, wrong[0])
         raises = watched.run.level == Level.RAISES
         is_faithful = watched.run.level != Level.RIGHT and raises == self.brief.raises
@@ -97,7 +97,7 @@ class _Investigation:
         right = [case for case in self.cases if case not in wrong and not self.brief.timed_out]
         cases = [case for case in self.cases if case.is_plain] + right
         search = Search(self.trials, watched, cases, self.brief.known)
-        repair, responsible = search.run(self._calls(watched, error)), []
+        repair, responsible = search.run(self._budget(watched, error)), []
         if not (repair or search.best):
             responsible = traces.responsible_lines(self.trials, watched)
         if responsible and self._draws(watched):
@@ -105,7 +105,7 @@ class _Investigation:
             search.confine({*responsible, *feeding_into(statements, responsible)})
             repair = search.run(CALLS_IF_DRAWING)
         if step := repair or search.best:
-            is_whole = repair and not any(map(_drops_a_branch, step.path))
+            is_whole = repair and not any(map(_drops_a_branch, step.history))
             later = self._edge_fault(step.version, wrong, cases) if is_whole else []
             return self._edits(search, step) + self._placed(error) + later
         if raises:
@@ -133,27 +133,26 @@ class _Investigation:
             or traces.special_branch(self.trials, watched, right)
         )
 
-    def _edge_fault(
-        self, repaired: Version, wrong: list[Case], right: list[Case]
-    ) -> list[tuple[str, Clue]]:
+    def _edge_fault(self, repaired: Version, wrong: list[Case], right: list[Case]) -> list[Clue]:
         """A second fault, which shows in a special case once the first is out of the way."""
         left = (c for c in wrong if c not in right and not self.trials.is_right(repaired, [c]))
         if self.brief.draws or not (case := next(left, None)):
             return []
         watched = Watched(self.trials, repaired, case)
         if clue := traces.first_nan(self.trials, watched):
-            found = [(self.program.filename(clue.node, repaired), clue)]
+            found = self._placed(clue, repaired)
         else:
             search = Search(self.trials, watched, right, [])
             step = search.run(CALLS_IF_PLACED // 2)
             found = self._edits(search, step) if step else []
-        return [(name, replace(clue, mistake=case.reveals)) for name, clue in found[:1]] + found[1:]
+        return [clue._replace(mistake=case.reveals) for clue in found[:1]] + found[1:]
 
     def _draws(self, watched: Watched) -> bool:
         libraries = {type(value).__module__.partition(".")[0] for value in watched.values.values()}
         return "matplotlib" in libraries or self.brief.draws
 
-    def _calls(self, watched: Watched, error: Clue | None) -> int:
+    def _budget(self, watched: Watched, error: Clue | None) -> int:
+        """How often the search may call the answer."""
         if self._draws(watched):
             return CALLS_IF_DRAWING * (2 if error else 1)  # an error is not narrowed down
         is_placed = error.kind in _PLACING_ERRORS if error else watched.gives_nan
@@ -161,44 +160,43 @@ class _Investigation:
             return CALLS_IF_PLACED // 2 if is_placed or error else CALLS // 4
         return CALLS_IF_PLACED if is_placed and error else CALLS
 
-    def _edits(self, search: Search, repair: Step) -> list[tuple[str, Clue]]:
-        found, partners = [], []
-        for step in [*repair.path, *([search.rival] if search.rival else [])]:
-            assert step.before and step.change
+    def _edits(self, search: Search, repair: Step) -> list[Clue]:
+        found, partners = list[Clue](), list[Clue]()
+        rivals = [(search.start, search.rival)] if search.rival else []
+        for earlier, step in [*itertools.pairwise(repair.history), *rivals]:
             if _finishes_a_guess(step):
                 continue
-            before = step.before.version
+            before = earlier.version
             # What is left before the last edit is a single fault, which may be a known one.
-            is_last = step is repair and len(repair.path) > 1 and repair is not search.best
+            is_last = step is repair and repair.depth > 1 and repair is not search.best
             known = search.mistake_in(before) if is_last else None
-            for edit in sorted(step.change.edits, key=lambda edit: span(edit.node)):
+            for edit in sorted(step.edits, key=lambda edit: span(edit.node)):
                 home, filename = before.home(edit.node), self.program.filename(edit.node, before)
                 kind = "rival" if step is search.rival else edit.kind
                 number = known.number if known else None
-                found.append((filename, Clue(kind, edit.mark or edit.node, mistake=number)))
+                found.append(Clue(kind, edit.mark or edit.node, (), number, filename))
                 if edit.partner:
-                    partners.append((filename, Clue("too-late", edit.partner)))
+                    partners.append(Clue("too-late", edit.partner, filename=filename))
                 elif kind in _BYPASSING and (source := traces.bypassed(before, step.version, home)):
-                    partners.append((filename, Clue("bypassed", source)))
+                    partners.append(Clue("bypassed", source, filename=filename))
         return found + partners[:1]
 
-    def _placed(self, clue: Clue | None) -> list[tuple[str, Clue]]:
-        return [(self.program.filename(clue.node), clue)] if clue else []
+    def _placed(self, clue: Clue | None, version: Version | None = None) -> list[Clue]:
+        """The clue with its file, if there is a clue."""
+        return [clue._replace(filename=self.program.filename(clue.node, version))] if clue else []
 
 
 def _drops_a_branch(step: Step) -> bool:
     """A special case that fails after such an edit may be the very one that the branch was for."""
-    edits = step.change.edits if step.change else []
-    return any(edit.kind == "condition" and edit.new in ("True", "False") for edit in edits)
+    return any(edit.kind == "condition" and edit.new in ("True", "False") for edit in step.edits)
 
 
 def _finishes_a_guess(step: Step) -> bool:
     """Whether the step adds to a value that an earlier edit of ours put in, not the student."""
-    assert step.change
-    edit = step.change.edits[0]
+    edit = step.edits[0]
     inside = {span(node) for node in walk(edit.node) if isinstance(node, ast.expr)}
     return edit.kind == "missing-step" and any(
         guess.kind in _GUESSES and span(guess.node) in inside
-        for earlier in step.path[:-1]
-        for guess in (earlier.change.edits if earlier.change else ())
+        for earlier in step.history[:-1]
+        for guess in earlier.edits
     )

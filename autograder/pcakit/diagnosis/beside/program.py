@@ -1,22 +1,20 @@
 """A private copy of an answer, whose code can be swapped without touching the learner's own."""
 
 import ast
-import contextlib
 import copy
 import functools
 import inspect
-import random
-from collections.abc import Iterator
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-from pcakit.diagnosis.trees import Version, called_name, changed, fill, mapped, names_in, span, walk
+from pcakit.diagnosis.trees import Version, changed, fill, mapped, names_in, span, walk
 from pcakit.execution.executor import CallExecutor
+from pcakit.execution.programs import seed_random_numbers
 
 NUMPY = "_np"  # the name by which edits reach NumPy, whatever the student imported
-ROUNDS = 150
+ROUNDS = 150  # a loop that repeats itself until a value settles has long done so by then
 
 
 class Program:
@@ -48,20 +46,10 @@ class Program:
         for namespace, name, value in self._state:
             namespace[name] = copy.deepcopy(value)
         if self._is_random:
-            np.random.seed(0)
-            random.seed(0)
+            seed_random_numbers()
 
     def filename(self, node: ast.AST, version: Version | None = None) -> str:
         return self.functions[(version or self.written).home(node)].__code__.co_filename
-
-    @contextlib.contextmanager
-    def keeping_random_state(self) -> Iterator[None]:
-        states = np.random.get_state(), random.getstate()
-        try:
-            yield
-        finally:
-            np.random.set_state(states[0])
-            random.setstate(states[1])
 
     def _copy_class(self, original: type) -> type:
         members: dict[str, Any] = {}
@@ -104,7 +92,7 @@ class Program:
         self._trees.append(tree)
         nodes = walk(tree)
         words = [getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes]
-        self._is_random |= any("rand" in word for word in words)
+        self._is_random |= any("rand" in word.lower() or "rng" in word for word in words)
         for name in dict.fromkeys(node.id for node in nodes if type(node) is ast.Name):
             is_local = name in code.co_varnames or name in code.co_cellvars
             if name in function.__globals__ and not is_local and name not in self.context.steps:
@@ -139,25 +127,23 @@ def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
         for node in walk(statement) if first <= line <= span(statement)[2] else ():
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 if line in (span(part)[0] for part in [node, *node.decorator_list[:1]]):
-                    return _repeatable(changed(node, decorator_list=[]))
+                    return _for_trials(changed(node, decorator_list=[]))
             elif isinstance(node, ast.Lambda) and (node.lineno, "<lambda>") == (line, code.co_name):
                 place = ast.copy_location(ast.Pass(), node)
                 function = fill("def function(): return _0", place, node.body)
-                return _repeatable(changed(function, args=node.args))
+                return _for_trials(changed(function, args=node.args))
     return None
 
 
-def _repeatable(node: Any) -> Any:
-    """The same code, but with fixed random numbers and no way to catch our signal to stop."""
-    node = mapped(node, _repeatable)
-    match node:  # a loop that only repeats itself until a value settles has long done so by then
+def _for_trials(node: Any) -> Any:
+    """The same code, but with short loops, and no way to catch our signal to stop."""
+    node = mapped(node, _for_trials)
+    match node:
         case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [ast.Constant(int(rounds))])):
             if rounds > ROUNDS and not any(name in names_in(line) for line in node.body):
                 node.iter = fill(f"range({ROUNDS})", node.iter)
-    if called_name(node) in ("default_rng", "RandomState") and not node.args + node.keywords:
-        node.args = [fill("0", node)]
-    if isinstance(node, ast.ExceptHandler) and node.type is None:
-        node.type = fill("Exception", node)
+        case ast.ExceptHandler(type=None):
+            node.type = fill("Exception", node)
     return node
 
 

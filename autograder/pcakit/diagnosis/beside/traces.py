@@ -12,9 +12,11 @@ from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Trials
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import Clue, shape_of
-from pcakit.diagnosis.trees import Version, called_name, fill, names_in, walk
+from pcakit.diagnosis.trees import Version, called_name, fill, names_in, names_set_in, walk
 
 MOST_REMOVALS = 10
+_IDLE = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Pass)
+_CONVERSIONS = ("array", "asarray", "int", "float", "DataFrame", "Series")
 
 
 def changed_argument(trials: Trials, case: Case) -> Clue | None:
@@ -45,12 +47,7 @@ def first_nan(trials: Trials, watched: Watched) -> Clue | None:
 
 def outside_variable(watched: Watched) -> Clue | None:
     for function, tree in zip(watched.program.functions, watched.version.trees, strict=True):
-        own = {
-            node.id
-            for node in walk(tree)
-            if isinstance(getattr(node, "ctx", 0), ast.Store) and type(node) is ast.Name
-        }
-        own |= {node.arg for node in walk(tree) if isinstance(node, ast.arg)}
+        own = names_set_in(tree) | {node.arg for node in walk(tree) if isinstance(node, ast.arg)}
         for node in sorted(_names(tree), key=lambda name: name.lineno):
             value = watched.value(node)
             is_data = value is not UNKNOWN and not callable(value) and type(value) is not ModuleType
@@ -68,7 +65,7 @@ def written_number(watched: Watched, numbers: set[int]) -> Clue | None:
 
 def only_line(watched: Watched) -> Clue | None:
     """The one statement that computes anything."""
-    working = [statement for statement in _simple_statements(watched) if _computes(statement)]
+    working = [statement for statement in _working_statements(watched) if _computes(statement)]
     return Clue("only-line", working[0]) if len(working) == 1 else None
 
 
@@ -78,20 +75,20 @@ def responsible_lines(trials: Trials, watched: Watched) -> list[Any]:
     If some of them have no part in any right aspect, then only those.
     """
     run, case, version = watched.run, watched.case, watched.version
-    if not (case.driver and isinstance(run.seen, dict) and isinstance(case.expected, dict)):
+    if not (case.driver and run.aspects and isinstance(case.expected, dict)):
         return []
-    aspect = next((key for key in run.seen if key not in run.right), "")
+    aspect = next((key for key in run.aspects if key not in run.right), "")
     effects = [
         statement
-        for statement in _simple_statements(watched)
+        for statement in _working_statements(watched)
         if statement in watched.reached
-        if isinstance(statement, ast.Expr) or _attributes_set_by(statement) & set(aspect.split())
+        if isinstance(statement, ast.Expr)
+        or _attributes_set_by(statement) & set(str(aspect).split())
     ]
     responsible, useless = [], []
     for statement in effects if len(effects) <= MOST_REMOVALS else ():
         without = trials.run(version.replacing({statement: fill("pass", statement)}), case)
-        seen = without.seen if isinstance(without.seen, dict) else {}
-        if not same(seen.get(aspect), run.seen.get(aspect)):
+        if not same(without.aspects.get(aspect), run.aspects.get(aspect)):
             responsible.append(statement)
             useless += [statement] if run.right <= without.right else []
     return useless or responsible
@@ -105,19 +102,16 @@ def misdrawn(watched: Watched) -> Clue | None:
         for keyword in call.keywords:
             if keyword.arg == "label" and np.size(watched.value(keyword.value)) > 1:
                 return Clue("one-label", keyword.value)
-        for loop in watched.version.lineage(call):
-            if isinstance(loop, ast.For):
-                varying = {n.id for n in _names(loop) if isinstance(n.ctx, ast.Store)}
-                if call.args and not any(names_in(argument) & varying for argument in call.args):
-                    return Clue("same-each-round", call)
-                break
+        loops = [loop for loop in watched.version.loops_around(call) if isinstance(loop, ast.For)]
+        drawn = {name for argument in call.args for name in names_in(argument)}
+        if loops and call.args and not drawn & names_set_in(loops[0]):
+            return Clue("same-each-round", call)
     return None
 
 
 def wrong_texts(watched: Watched) -> Clue | None:
     """The code that makes a list of texts which ends up in a wrong aspect of the result."""
-    seen = watched.run.seen if isinstance(watched.run.seen, dict) else {}
-    wrong = [part for key, part in seen.items() if key not in watched.run.right]
+    wrong = [part for key, part in watched.run.aspects.items() if key not in watched.run.right]
     texts = [part for part in wrong if type(part) is list and part and type(part[0]) is str]
     for node, value in watched.values.items():
         is_texts = type(value) is list and all(type(item) is str for item in value)
@@ -142,9 +136,8 @@ def same_key(watched: Watched) -> Clue | None:
     for node in watched.version.parents:
         match node:
             case ast.Assign([ast.Subscript(owner) as place]):
-                loops = (n.iter for n in watched.version.lineage(node) if type(n) is ast.For)
-                is_in_every_round = type(watched.version.parents[node]) is ast.For
-                table, items = owner, next(loops) if is_in_every_round else None
+                # It stores in every round only if it stands directly in the loop.
+                table, items = owner, getattr(watched.version.parents[node], "iter", None)
             case ast.DictComp(generators=[ast.comprehension(iter=items, ifs=[])]):
                 table = place = node
             case ast.Call(ast.Name("dict"), [items]):
@@ -173,17 +166,10 @@ def special_branch(trials: Trials, watched: Watched, right: list[Case]) -> Clue 
 def bypassed(before: Version, after: Version, tree: int) -> Any:
     """The assignment whose value an edit leaves unread. The fault may really lie there."""
     unread = _read(before.trees[tree]) - _read(after.trees[tree])
-    assignments = [
-        node
-        for node in walk(before.trees[tree])
-        if isinstance(node, ast.Assign) and node in after.parents
-        if any(n.id in unread and type(n.ctx) is ast.Store for n in _names(node))
-    ]
-    grown = [
-        n
-        for n in walk(before.trees[tree])
-        if isinstance(n, ast.AugAssign) and names_in(n.target) & unread
-    ]
+    nodes = walk(before.trees[tree])
+    kept = [node for node in nodes if isinstance(node, ast.Assign) and node in after.parents]
+    assignments = [node for node in kept if names_set_in(node) & unread]
+    grown = any(isinstance(n, ast.AugAssign) and names_in(n.target) & unread for n in nodes)
     return assignments[0] if len(assignments) == 1 and not grown else None
 
 
@@ -207,30 +193,20 @@ def _names(tree: ast.AST) -> Iterator[ast.Name]:
     return (node for node in walk(tree) if isinstance(node, ast.Name))
 
 
-def _simple_statements(watched: Watched) -> list[Any]:
+def _working_statements(watched: Watched) -> list[Any]:
+    """All but definitions, imports, docstrings and prints."""
     return [
         node
         for node in watched.version.parents
-        if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef)
-        if not isinstance(node, ast.Import | ast.ImportFrom | ast.Pass)
-        if not (
-            isinstance(node, ast.Expr)
-            and (not names_in(node) or called_name(node.value) == "print")
-        )
+        if isinstance(node, ast.stmt) and not isinstance(node, _IDLE)
+        if type(node) is not ast.Expr or (names_in(node) and called_name(node.value) != "print")
     ]
 
 
 def _computes(statement: Any) -> bool:
     """False for a statement that only hands a value on, or converts it."""
     value = getattr(statement, "value", None)
-    while value is not None and called_name(value) in (
-        "array",
-        "asarray",
-        "int",
-        "float",
-        "DataFrame",
-        "Series",
-    ):
+    while value is not None and called_name(value) in _CONVERSIONS:
         value = value.args[0] if value.args and not value.keywords[1:] else None
     parts = getattr(value, "elts", [value])
     return not all(isinstance(part, ast.Name) for part in parts)

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,13 +38,17 @@ class Case:
     reveals: int | None = None  # the number of the known mistake that failing it shows
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     level: Level
     seen: Any  # the fingerprint
-    right: frozenset[str] = frozenset()  # its aspects that are right, if it has aspects
+    right: frozenset[str] = frozenset()  # its aspects that are right
     error: BaseException | None = None
     formed: int = 0  # how many of its aspects have the right shape
+
+    @property
+    def aspects(self) -> dict[Any, Any]:
+        """The named parts of the fingerprint, as a plot's or an object's has them."""
+        return self.seen if isinstance(self.seen, dict) else {}
 
 
 class Trials:

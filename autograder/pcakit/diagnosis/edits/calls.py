@@ -41,18 +41,8 @@ _OPTIONS = [
     ("diff", "n", (2,)),
 ]
 _ALTER_VALUES = "abs absolute round around sort sorted sqrt square cumsum flip int astype unique"
-OF_STYLE = {
-    "color",
-    "linestyle",
-    "ls",
-    "marker",
-    "alpha",
-    "lw",
-    "linewidth",
-    "loc",
-    "fontsize",
-    "s",
-}
+# Options that only change how a plot looks.
+STYLES = ("color", "linestyle", "ls", "marker", "alpha", "lw", "linewidth", "loc", "fontsize", "s")
 
 
 def call_edits(scope: Scope, node: ast.Call) -> Edits:
@@ -84,12 +74,8 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
     if name == "len" and isinstance(scope.value(operand), tuple):
         yield Edit(2, "size", node, "len(_0[0])", (operand,))
     if name in ("ones", "zeros") and scope.sort(node) == "vector":
-        yield Edit(
-            2 if scope.loops_around(node) else 5,
-            "start",
-            node,
-            "_np.cos(_np.arange(1, len(_) + 1))",
-        )
+        cost = 2 if scope.loops_around(node) else 5
+        yield Edit(cost, "start", node, "_np.cos(_np.arange(1, len(_) + 1))")
     if name == "len" and len(node.args) == 1 and scope.sort(node.args[0]) == "matrix":
         yield Edit(2, "size", node, "_np.shape(_0)[1]", (node.args[0],))
         yield Edit(3, "size", node, "_np.size(_0)", (node.args[0],))
@@ -111,8 +97,8 @@ def attribute_edits(scope: Scope, node: ast.Attribute) -> Edits:
         return
     if isinstance(owner, list | tuple) and hasattr(np.ndarray, node.attr):
         yield Edit(0, "type", node.value, "_np.array(_)")
-    for module in ("_np", "_np.linalg"):
-        if isinstance(owner, ModuleType):
+    if isinstance(owner, ModuleType):
+        for module in ("_np", "_np.linalg"):
             yield Edit(1, "function", node, f"{module}.{node.attr}")
     spellings = [f"set_{node.attr}", node.attr.removeprefix("set_"), f"{node.attr}_"]
     spellings = [name for name in spellings if hasattr(owner, name)]
@@ -163,11 +149,8 @@ def _other_functions(scope: Scope, node: ast.Call) -> Edits:
             operand = _operand(scope, node)
             args = node.args if operand in node.args else [operand, *node.args]
             if scope.is_array(operand) and (other != name or scope.sort(operand) == "matrix"):
-                new = changed(
-                    node,
-                    func=fill(f"_np.{'linalg.' * (other == 'norm')}{other}", function),
-                    args=args,
-                )
+                numpys = fill(f"_np.{'linalg.' * (other == 'norm')}{other}", function)
+                new = changed(node, func=numpys, args=args)
                 yield Edit(cost, "function", node, new, mark=function, habit=habit)
     if name in scope.steps:
         for other in scope.steps:
@@ -186,7 +169,7 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
     name, operand = called_name(node), _operand(scope, node)
     given = {keyword.arg: keyword for keyword in node.keywords}
     for keyword in node.keywords:
-        if keyword.arg not in OF_STYLE or (keyword.arg == "color" and scope.loops_around(node)):
+        if keyword.arg not in STYLES or (keyword.arg == "color" and scope.loops_around(node)):
             rest = changed(node, keywords=[k for k in node.keywords if k is not keyword])
             kind = "axis" if keyword.arg == "axis" else "option"
             cost = 2.5 if isinstance(keyword.value, ast.Constant | ast.Name) else 5
@@ -243,7 +226,7 @@ def _arguments(scope: Scope, node: ast.Call) -> Edits:
         yield Edit(3, "order", node, "_0 @ _1", (args[0], node.func.value))
     if name in ("dot", "matmul") and len(args) == 2 and getattr(args[1], "attr", "") == "T":
         yield Edit(2, "transpose", node, "_0.T @ _1", (args[0], getattr(args[1], "value", node)))
-    labelled = [k for k in node.keywords if k.arg not in OF_STYLE]
+    labelled = [k for k in node.keywords if k.arg not in STYLES]
     if len(labelled) == 2 and scope.sort(labelled[0].value) == scope.sort(labelled[1].value):
         one, other = labelled
         crossed = [changed(one, value=other.value), changed(other, value=one.value)]

@@ -1,13 +1,14 @@
 """Edits to operators, indexes, numbers and variables."""
 
 import ast
+import contextlib
 import difflib
 from types import ModuleType
 from typing import Any
 
 from pcakit.diagnosis.beside.watching import UNKNOWN
 from pcakit.diagnosis.clues import shape_of
-from pcakit.diagnosis.edits.calls import OF_STYLE, attribute_edits, call_edits
+from pcakit.diagnosis.edits.calls import STYLES, attribute_edits, call_edits
 from pcakit.diagnosis.edits.omissions import omission_edits
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope, is_whole, sort_of
 from pcakit.diagnosis.trees import called_name, changed, fill, span
@@ -146,11 +147,11 @@ def _operation(scope: Scope, node: ast.BinOp) -> Edits:
         cost = 2 if isinstance(left.op, ast.Div) and operator is not ast.Div else 5
         yield Edit(cost, "brackets", node, changed(node, left=left.left, op=left.op, right=inner))
     if isinstance(right, ast.BinOp):
-        inner = changed(node, right=right.left)
-        cost = 2 if isinstance(right.op, ast.Div | ast.Pow) else 5
-        yield Edit(
-            cost, "brackets", node, changed(node, left=inner, op=right.op, right=right.right)
+        regrouped = changed(
+            node, left=changed(node, right=right.left), op=right.op, right=right.right
         )
+        cost = 2 if isinstance(right.op, ast.Div | ast.Pow) else 5
+        yield Edit(cost, "brackets", node, regrouped)
     if isinstance(left, ast.Call) and left.args:
         inside = changed(node, left=left.args[0])
         cost = 2 if operator is ast.Pow else 5
@@ -163,13 +164,8 @@ def _operation(scope: Scope, node: ast.BinOp) -> Edits:
             yield Edit(5, "size", right, size)
             yield Edit(5, "size", right, f"{size} - 1")
         if sorts[0] == "vector":
-            yield Edit(
-                3 if isinstance(right, ast.Call) else 5,
-                "divisor",
-                right,
-                "_np.linalg.norm(_0)",
-                (left,),
-            )
+            cost = 3 if isinstance(right, ast.Call) else 5
+            yield Edit(cost, "divisor", right, "_np.linalg.norm(_0)", (left,))
         for name in scope.available(node, "vector"):
             yield Edit(5, "divisor", right, f"_np.sum({name})")
     if operator is ast.Div and sorts == ("matrix", "vector"):
@@ -231,18 +227,17 @@ def _constant(scope: Scope, node: ast.Constant) -> Edits:
         yield Edit(2, "option", node, repr(not value), mark=mark)
     elif isinstance(value, str) and "{" in value and not isinstance(parent, ast.JoinedStr):
         if not isinstance(parent, ast.Attribute | ast.Expr):
-            yield Edit(0, "f-string", node, f"f{value!r}", habit="f-string")
-    elif isinstance(value, int | float) and getattr(mark, "arg", "") not in ("axis", *OF_STYLE):
+            with contextlib.suppress(SyntaxError):  # its braces hold no code
+                yield Edit(0, "f-string", node, fill(f"f{value!r}", node), habit="f-string")
+    elif isinstance(value, int | float) and getattr(mark, "arg", "") not in ("axis", *STYLES):
         is_index = isinstance(parent, ast.Subscript | ast.Tuple)
         is_side = getattr(getattr(parent, "value", None), "attr", "") == "shape"
         kind = "size" if is_side else "index" if is_index else "option" if mark else "number"
         if isinstance(value, int) and value < 20:
             for new in [1 - value] if is_side else [value - 1, value + 1]:
                 cost: float = 2 if is_side else 3 if new >= 0 else 5
-                habit = f"{kind} {new - value}"
-                yield Edit(
-                    cost, kind, node, repr(new), mark=mark or is_side and parent, habit=habit
-                )
+                shown = parent if is_side else mark
+                yield Edit(cost, kind, node, repr(new), mark=shown, habit=f"{kind} {new - value}")
         elif 0 < value < 0.1:
             yield Edit(3, "tolerance" if value > 1e-14 else "too-strict", node, "1e-14")
         elif value != 1:

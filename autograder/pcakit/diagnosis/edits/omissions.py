@@ -88,12 +88,8 @@ def omission_edits(scope: Scope, node: Any) -> Edits:
         return
     for name in scope.available(node):
         other, unused = sort_of(scope.variables[name]), 3 * scope.is_unused(name)
-        if (
-            other == "whole"
-            and sort != "number"
-            and (is_result or unused)
-            and name not in scope.counters
-        ):
+        is_count = other == "whole" and name not in scope.counters
+        if is_count and sort != "number" and (is_result or unused):
             yield Edit(5.5 - unused + extra, "missing-slice", node, f"_[:{name}]")
             if sort == "matrix":
                 yield Edit(5 - unused + extra, "missing-slice", node, f"_[:, :{name}]")

@@ -30,10 +30,12 @@ def likely_changes(watched: Watched) -> list[Change]:
         scope = Scope(watched, tree)
         if len(scope.nodes) > MOST_NODES:
             continue
-        doubt = _doubt(scope)
+        surcharges = _surcharges(scope)
         for edit in _edits(scope):
             shown = edit.mark if edit.mark in scope.parents else edit.node
-            cost = edit.cost + doubt.get(shown, doubt.get(watched.version.statement(shown), 0))
+            cost = edit.cost + surcharges.get(
+                shown, surcharges.get(watched.version.statement(shown), 0)
+            )
             changes.append(Change(cost, [edit]))
             if edit.habit:
                 habits[edit.habit].append(edit._replace(cost=cost))
@@ -45,7 +47,7 @@ def likely_changes(watched: Watched) -> list[Change]:
 
 def _edits(scope: Scope) -> list[Edit]:
     edits: list[Edit] = []
-    reached, silent = scope.watched.reached, set()
+    reached, silent = scope.watched.reached, set()  # what is only printed, and the parameters
     for node in scope.nodes:
         parent = scope.parents[node]
         is_option = isinstance(parent, ast.keyword) and scope.parents[parent] in reached
@@ -68,27 +70,27 @@ def _repeats(watched: Watched, edits: list[Edit]) -> list[list[Edit]]:
     return [group for group in groups if 1 < len(group) <= 6]
 
 
-def _doubt(scope: Scope) -> dict[Any, float]:
-    """What to add to the cost of editing a node or a statement, from how the call went wrong."""
+def _surcharges(scope: Scope) -> dict[Any, float]:
+    """What to add to the cost of editing a node or a statement. Below 0 for a likely culprit."""
     watched = scope.watched
     statements = [node for node in scope.nodes[1:] if isinstance(node, ast.stmt)]
     if watched.failed is not None and scope.tree in watched.version.lineage(watched.failed):
         if isinstance(watched.run.error, Endless):
-            loops = scope.loops_around(watched.failed)
+            loops = watched.version.loops_around(watched.failed)
             return dict.fromkeys(walk(loops[0] if loops else watched.failed), -1)
         feeding = feeding_into(statements, [watched.failed])
-        doubt = {statement: 0.0 if statement in feeding else 3 for statement in statements}
+        surcharges = {statement: 0.0 if statement in feeding else 3 for statement in statements}
         near = [node for node in walk(watched.failed) if not isinstance(node, ast.stmt)]
         if isinstance(watched.run.error, IndexError):  # as likely as not, a loop went too far
-            loops = scope.loops_around(watched.failed)
+            loops = watched.version.loops_around(watched.failed)
             bounds = (getattr(loop, "iter", None) or loop.test for loop in loops)
-            doubt |= {node: -1.5 for bound in bounds for node in walk(bound)}
-        return doubt | dict.fromkeys([watched.failed, *near], -1)
+            surcharges |= {node: -1.5 for bound in bounds for node in walk(bound)}
+        return surcharges | dict.fromkeys([watched.failed, *near], -1)
     # The name of an aspect that is wrong often stands in the line that is to blame.
     expected, seen = watched.case.expected, watched.run.seen
     if not (watched.case.driver and isinstance(expected, dict) and isinstance(seen, dict)):
         return {}
-    wrong = next((key for key in expected if key not in watched.run.right), "")
+    wrong = next((str(key) for key in expected if key not in watched.run.right), "")
     if wrong.startswith(tuple(tree.name for tree in watched.version.trees)):  # a method's result
         return dict.fromkeys(statements, -2 if wrong.startswith(scope.tree.name) else 2)
     words = {word.removesuffix("s") for word in _WORD.findall(wrong)} - {"the"}

@@ -10,17 +10,17 @@ import numpy as np
 
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import shape_of
-from pcakit.diagnosis.trees import called_name, fill, walk
+from pcakit.diagnosis.trees import called_name, fill, names_in, walk
 
 
 class Edit(NamedTuple):
     cost: float  # from 0 for a near certain fault to 9 for a long shot; the cheapest go first
-    kind: str  # a key of wording.EDITS
+    kind: str  # a key of a table in `wording`
     node: Any  # what is replaced
     new: Any  # a node, or a template for `fill`
     parts: tuple[Any, ...] = ()  # for the template
     mark: Any = None  # what the student is shown, if not `node`
-    habit: str = ""  # edits of one habit are also tried all at once
+    habit: str = ""  # a student repeats a slip, so edits with the same habit are also tried at once
     partner: Any = None  # a statement that shares the blame
 
     def replacement(self) -> Any:
@@ -53,6 +53,7 @@ class Scope:
     def __init__(self, watched: Watched, tree: ast.FunctionDef) -> None:
         self.watched, self.tree, self.value = watched, tree, watched.value
         self.parents, self.nodes = watched.version.parents, walk(tree)
+        self.loops_around = watched.version.loops_around
         self.parameters = [argument.arg for argument in tree.args.args]
         self.outside = watched.program.functions[watched.version.home(tree)].__globals__
         self.steps = sorted(watched.program.context.steps)
@@ -95,10 +96,6 @@ class Scope:
     def is_array(self, node: ast.AST | None) -> bool:
         return self.sort(node) in ("vector", "matrix")
 
-    def loops_around(self, node: ast.AST) -> list[Any]:
-        around = list(self.watched.version.lineage(node))[1:]
-        return [loop for loop in around if isinstance(loop, ast.For | ast.While)]
-
     def is_unused(self, name: str) -> bool:
         return name not in self.read and not (name in self.set_at and "." in name)
 
@@ -125,15 +122,19 @@ class Scope:
         ]
 
     def _may_count(self, name: str, node: ast.AST) -> bool:
-        """Whether a loop variable that nothing reads could be meant here. Rounds have no use."""
+        """Whether a loop variable that nothing reads could be meant here.
+
+        In a long loop it only counts the rounds, and is meant nowhere.
+        """
         loop = self.counters[name]
         is_rounds = (shape_of(self.value(loop.iter)) or (0,))[0] > 20
         return loop in self.loops_around(node) and not is_rounds
 
     def _comprehended(self, node: ast.AST) -> set[str]:
+        """The variables of the comprehensions around the node."""
         return {
-            getattr(name, "id", "")
+            name
             for around in self.watched.version.lineage(node)
             for loop in getattr(around, "generators", ())
-            for name in walk(loop.target)
+            for name in names_in(loop.target)
         }

@@ -1,24 +1,20 @@
-"""Edits to statements: their indentation and order, and results that are dropped."""
+"""Edits to single statements: assignments, returns, loops, and results that are dropped."""
 
 import ast
 import difflib
 import itertools
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from pcakit.diagnosis.edits.expressions import OPERATORS
+from pcakit.diagnosis.edits.moves import move_edits, postponed
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope
-from pcakit.diagnosis.trees import as_target, called_name, changed, fill, names_in, walk
-
-_LOOPS = ast.For | ast.While
+from pcakit.diagnosis.trees import called_name, changed, fill, names_in, names_set_in, walk
 
 
 def statement_edits(scope: Scope, node: Any) -> Edits:
-    for field in ("body", "orelse"):
-        if isinstance(block := getattr(node, field, None), list):
-            yield from _moves(scope, node, field, block)
+    yield from move_edits(scope, node)
     match node:
         case ast.FunctionDef():
             yield from _function(scope, node)
@@ -58,69 +54,12 @@ def statement_edits(scope: Scope, node: Any) -> Edits:
             yield Edit(1, "unbounded", test, "_0 and _1 < len(_2)", parts)
 
 
-def _moves(scope: Scope, owner: Any, field: str, block: list[Any]) -> Edits:
-    def edit(cost: float, kind: str, mark: Any, start: int, stop: int, *new: Any) -> Edit:
-        moved = changed(owner, **{field: [*block[:start], *new, *block[stop:]]})
-        return Edit(cost, kind, owner, moved, mark=mark)
-
-    for at, statement in enumerate(block):
-        inner: Any = statement.body if isinstance(statement, _LOOPS | ast.If) else []
-        is_loop, rest = isinstance(statement, _LOOPS), block[at + 1 :]
-        for cut in (
-            range(max(1, len(inner) - 3), len(inner)) if statement in scope.watched.reached else ()
-        ):
-            returns = is_loop and isinstance(inner[-1], ast.Return)
-            kind = "return-in-loop" if returns else "indented-too-far"
-            cost = (0 if returns else 3.5) + 0.3 * (len(inner) - 1 - cut)
-            shorter = changed(statement, body=inner[:cut])
-            yield edit(cost, kind, inner[cut], at, at + 1, shorter, *inner[cut:])
-        if is_loop and isinstance(inner[-1], ast.If):
-            *before, last = inner
-            if last.orelse and isinstance(last.orelse[-1], ast.Return):
-                shorter = changed(statement, body=[*before, changed(last, orelse=[])])
-                yield edit(
-                    0.5, "return-in-loop", last.orelse[-1], at, at + 1, shorter, *last.orelse
-                )
-        for count in range(1, min(len(rest), 3) + 1) if inner else ():
-            if is_loop and isinstance(rest[count - 1], ast.Return):
-                break
-            longer = changed(statement, body=[*inner, *rest[:count]])
-            yield edit(2 + count / 2, "not-indented", rest[0], at, at + 1 + count, longer)
-        for setting in inner[:-1] if is_loop else ():
-            changing = {n.id for n in walk(statement) if _is_stored_name(n)}
-            if isinstance(setting, ast.Assign) and not names_in(setting.value) & changing:
-                shorter = changed(statement, body=[s for s in inner if s is not setting])
-                yield edit(2, "reset-in-loop", setting, at, at + 1, setting, shorter)
-        for earlier in range(at) if is_loop else ():
-            setting = block[earlier]
-            if isinstance(setting, ast.Assign) and any(
-                _is_stored_name(n) and n.id in names_in(setting.targets[0]) for n in walk(statement)
-            ):
-                for longer in _starting_with(setting, statement):
-                    yield edit(3.5, "not-reset", setting, at, at + 1, longer)
-        if rest and not isinstance(rest[0], ast.Return) and not _is_docstring(statement):
-            shared = names_in(statement) & names_in(rest[0]) & scope.set_at.keys()
-            if shared and statement in scope.watched.reached:
-                cost = 2 if called_name(getattr(statement, "value", None)) == "legend" else 4.5
-                swap = edit(cost, "line-order", statement, at, at + 2, rest[0], statement)
-                yield swap._replace(partner=rest[0])
-
-
-def _starting_with(setting: ast.stmt, loop: Any) -> Iterator[Any]:
-    """The loop, with the statement at the top of it or of one of the loops in it."""
-    yield changed(loop, body=[setting, *loop.body])
-    for inner in loop.body:
-        for new in _starting_with(setting, inner) if isinstance(inner, _LOOPS) else ():
-            yield changed(loop, body=[new if old is inner else old for old in loop.body])
-
-
 def _record_keeping(scope: Scope, node: ast.If) -> Edits:
     """A loop that compares each value with the best so far, but never moves that on."""
     match node.test, scope.loops_around(node):
         case ast.Compare(left, _, [right]), [loop, *_]:
-            changing = {name.id for name in walk(loop) if _is_stored_name(name)}
             for best, value in ((left, right), (right, left)):
-                if (name := scope.variable(best)) in scope.assigned - changing:
+                if (name := scope.variable(best)) in scope.assigned - names_set_in(loop):
                     keeping = changed(node, body=[*node.body, fill(f"{name} = _0", node, value)])
                     yield Edit(2, "never-updated", node, keeping, mark=best)
 
@@ -143,13 +82,17 @@ def _has_repeats(value: Any) -> bool:
 
 def _function(scope: Scope, node: ast.FunctionDef) -> Edits:
     last, watched = node.body[-1], scope.watched
+
+    def returning(cost: float, result: str) -> Edit:
+        longer = changed(node, body=[*node.body, fill(f"return {result}", last)])
+        return Edit(cost, "no-return", node, longer, mark=last)
+
     if watched.run.error and watched.failed is None:  # the call itself was refused
         extra = ast.copy_location(ast.arg("_rest"), node)
         for args in ({"vararg": extra}, {"args": [changed(extra, arg="self"), *node.args.args]}):
             yield Edit(1, "parameters", node, changed(node, args=changed(node.args, **args)))
-        for name in ("self",) if "self" in scope.parameters else ():
-            returning = changed(node, body=[*node.body, fill(f"return {name}", last)])
-            yield Edit(2, "no-return", node, returning, mark=last)
+        if "self" in scope.parameters:
+            yield returning(2, "self")
     elif not isinstance(last, ast.Return) and node in watched.reached and node.name != "__init__":
         if watched.case.driver and "self" not in scope.parameters:
             return  # it is called for what it draws
@@ -158,8 +101,7 @@ def _function(scope: Scope, node: ast.FunctionDef) -> Edits:
         results += [", ".join(pair) for pair in itertools.permutations(latest[:3], 2)]
         results += [ast.unparse(last.targets[0])] if isinstance(last, ast.Assign) else []
         for rank, result in enumerate(results + scope.sizes()[:1]):
-            returning = changed(node, body=[*node.body, fill(f"return {result}", last)])
-            yield Edit(0.5 + rank / 4, "no-return", node, returning, mark=last)
+            yield returning(0.5 + rank / 4, result)
 
 
 def _dropped(scope: Scope, node: ast.Expr, value: Any) -> Edits:
@@ -187,14 +129,14 @@ def _dropped(scope: Scope, node: ast.Expr, value: Any) -> Edits:
 
 def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edits:
     name, old = scope.variable(target), changed(target, ctx=ast.Load())
-    stored = {part.id for part in walk(target) if _is_stored_name(part)}
+    stored = names_set_in(target)
     if stored & set(scope.parameters) - names_in(value):
         yield Edit(1, "overwrites-argument", node, "pass")
     elif any(scope.set_at[name] < node.lineno for name in stored) or not name:
         yield Edit(4, "needless", node, "pass")
     if name in scope.variables and scope.set_at[name] < node.lineno and stored & names_in(value):
         # What follows may have needed the value from before this line.
-        yield from _kept_apart(scope, node, target)
+        yield from postponed(scope, node, target)
     if (
         scope.loops_around(node)
         and not isinstance(target, ast.Tuple)
@@ -208,50 +150,32 @@ def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edit
             if hasattr(type(scope.value(target.value)), method):
                 template = f"type(_0).{method}(_0, _1)"
                 yield Edit(0, "assigned", node, template, (target.value, value), habit="assigned")
+    if "self" in scope.parameters:
+        yield from _in_method(scope, node, target)
+    if name and scope.is_unused(name):
+        for other in scope.available(node, scope.sort(value)):
+            if other != name:
+                yield Edit(3, "variable", target, other)
+
+
+def _in_method(scope: Scope, node: ast.Assign, target: Any) -> Edits:
+    """Edits to what a method stores on its object."""
+    watched, method = scope.watched, scope.tree
     for setting in map(scope.variable, node.targets):
-        if "." in setting and setting in scope.read and scope.tree.name != "__init__":
+        if "." in setting and setting in scope.read and method.name != "__init__":
             # Each call of the method then starts from what the first one found there.
             first = f"vars(self).setdefault('_first', getattr(self, {setting[5:]!r}, None))"
-            body = [fill(f"{setting} = {first}", node), *scope.tree.body]
-            afresh = changed(scope.tree, body=body)
-            yield Edit(
-                6 if scope.watched.case.is_plain else 1,
-                "carried-over",
-                scope.tree,
-                afresh,
-                mark=node,
-            )
-    expected, seen = scope.watched.case.expected, scope.watched.run.seen
-    if "self" in scope.parameters and name:
-        wanted = [key for key in expected if key.isidentifier()] if type(expected) is dict else []
-        wanted += [scope.watched.failed.attr] if hasattr(scope.watched.failed, "attr") else []
+            afresh = changed(method, body=[fill(f"{setting} = {first}", node), *method.body])
+            yield Edit(6 if watched.case.is_plain else 1, "carried-over", method, afresh, mark=node)
+    if name := scope.variable(target):
+        expected, run = watched.case.expected, watched.run
+        wanted = (
+            [key for key in expected if str(key).isidentifier()] if type(expected) is dict else []
+        )
+        wanted += [watched.failed.attr] if hasattr(watched.failed, "attr") else []
         lacking = [key for key in wanted if f"self.{key}" not in scope.variables]
         for key in difflib.get_close_matches(name.removeprefix("self."), lacking, 1, 0.7):
-            both = [target, as_target(fill(f"self.{key}", old))]
+            both = [target, fill(f"self.{key}", target)]
             kind = "spelling" if "." in name else "not-stored"
-            cost = 0 if isinstance(seen, str) or key in seen else 3
+            cost = 0 if isinstance(run.seen, str) or key in run.aspects else 3
             yield Edit(cost, kind, node, changed(node, targets=both), mark=target, habit=kind)
-    for other in scope.available(node, scope.sort(value)) if name and scope.is_unused(name) else ():
-        if other != name:
-            yield Edit(3, "variable", target, other)
-
-
-def _kept_apart(scope: Scope, node: ast.Assign, target: Any) -> Edits:
-    """Puts the assignment off until just before the `return`."""
-    last = scope.tree.body[-1]
-    if isinstance(last, ast.Return) and node in scope.tree.body[:-2]:
-        start = scope.tree.body.index(node)
-        body = scope.tree.body
-        new = [*body[:start], *body[start + 1 : -1], node, last]
-        readers = [later for later in body[start + 1 : -1] if names_in(later) & names_in(target)]
-        for reader in readers[:1]:
-            moved = changed(scope.tree, body=new)
-            yield Edit(4, "line-order", scope.tree, moved, mark=node, partner=reader)
-
-
-def _is_stored_name(node: ast.AST) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-
-
-def _is_docstring(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -1,7 +1,7 @@
 """What is said for each kind of clue. It tells where and what kind, and never the repaired code.
 
 `{code}` is the marked code. `{0}` is the code of a clue's first part, and `{0.value}` says what
-that held. `{parts}` lists all but the first `{0}` that way, or all of them if there is no `{0}`.
+that held. `{parts}` says so for every part, except for one that the message names as `{0}`.
 """
 
 from typing import NamedTuple
@@ -15,4 +15,5 @@ class Words(NamedTuple):
     slip: str | None = None
 
 
+AGAIN = Words("here too", "The same goes for this line.")
 BY_HAND = "Work the example through by hand, and compare each step with what this line gives."
