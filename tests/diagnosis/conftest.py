@@ -1,9 +1,11 @@
 import linecache
 import textwrap
+from unittest import mock
 
 import matplotlib
 import pytest
 
+from pcakit.diagnosis.beside.investigation import _Investigation
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.learner.kernel.running import KernelChecker
 from support import solution
@@ -13,7 +15,15 @@ from support import solution
 def check(course):
     """Checks a cell's last exercise as a notebook does, after the solution's other steps."""
     matplotlib.use("agg")
-    graders = {}
+    graders, crashes, clues = {}, [], _Investigation.clues
+
+    def noting_crashes(investigation):
+        """A learner would only miss the line, so nothing else shows that the search crashed."""
+        try:
+            return clues(investigation)
+        except Exception as error:
+            crashes.append(error)
+            raise
 
     def run(filename, source, namespace):
         linecache.cache[filename] = 0, None, source.splitlines(True), filename
@@ -34,6 +44,10 @@ def check(course):
         run("<cell>", source, namespace)
         if assignment not in graders:
             graders[assignment] = AssignmentGraders(course, assignment, hidden=False)
-        return KernelChecker(graders[assignment]).check([name], namespace, explained=True)[name]
+        with mock.patch.object(_Investigation, "clues", noting_crashes):
+            results = KernelChecker(graders[assignment]).check([name], namespace, explained=True)
+        if crashes:
+            raise crashes.pop()
+        return results[name]
 
     return check

@@ -1,7 +1,9 @@
 """The search for the faulty line, on wrong answers and on code that is hard to search."""
 
+import contextlib
 import random
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +11,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pcakit.diagnosis.evidence import Failure
+from pcakit.diagnosis.examples import ExampleTrials, Recorded
 from pcakit.diagnosis.excerpts import Sources
+from pcakit.diagnosis.locating import brief_on
 from pcakit.diagnosis.merging import read_clues
+from pcakit.execution.answer import Outcome
+from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.submission import SubmissionGrader
+from pcakit.model.results import ExerciseResult
+from pcakit.sandboxes.launching import open_sandbox
 from support import answers, losses
 
 WRONG = (Path(__file__).parent / "wrong_answers.txt").read_text().split("\n\n")[1:]
@@ -100,6 +110,60 @@ def test_an_indented_return_outranks_the_mistake_that_it_resembles(check):
     ]
 
 
+@pytest.mark.parametrize(
+    ("faulty", "then"),
+    [
+        ("best = values.copy().sort()", "return best, vectors[:, order]"),
+        ("best = list(values).sort(reverse=True)", "return best, vectors[:, order]"),
+        ("best = [].extend(values[order])", "return best, vectors[:, order]"),
+        ("best = list(values).sort()", "return np.cos(vectors), best"),  # no edit repairs this
+    ],
+)
+def test_a_none_is_blamed_on_the_call_that_gave_it(check, faulty, then):
+    result = check(f"""
+        def sort_eigenpairs(values, vectors):
+            order = values.argsort()[::-1]
+            {faulty}
+            {then}""")
+    assert set(quoted(result)) == {faulty} and result.findings[0].label == "gives None"
+
+
+def test_the_parameter_of_a_lambda_is_not_said_to_come_from_outside(check):
+    result = check("""
+        def variance_explained(values):
+            total = values.sum()
+            return list(map(lambda value: value / value, values))""")
+    assert [marked(finding) for finding in result.findings] == ["value"]
+    assert "outside" not in result.message
+
+
+def test_a_line_with_a_type_hint_is_edited_like_any_other(check):
+    result = check("""
+        def variance_explained(values):
+            total = 0
+            for value in values:
+                total: float = value
+            return values / total""")
+    assert [finding.label for finding in result.findings] == ["add or replace?"]
+
+
+def test_a_plot_that_is_drawn_in_a_while_loop_is_searched(check):
+    result = check("""
+        def plot_scores(scores, labels, ratios, ax):
+            left = sorted(set(labels))
+            while left:
+                ax.scatter(*scores[labels == left.pop(), :2].T)
+            ax.xlabel("PC1")""")
+    assert "no such thing as `ax.xlabel`" in result.message
+
+
+def test_a_public_test_may_expect_parts_of_different_shapes():
+    call = Outcome(([1, 2, 3],), {}, None, [[1], [2, 3]])
+    trials = ExampleTrials(None, Recorded(None, {}))
+    brief = brief_on(ExerciseResult("failed"), Failure(trials, [], call, [[1, 2], [3]], None))
+    assert [case.expected for case in brief.wrong] == [[[1, 2], [3]]]
+
+
 def test_a_step_that_has_passed_is_never_blamed(grade):
     result = grade(answers(pca=CHAIN.replace("(Z, vectors", "(Z, values")))
     pca = result.exercises["pca"]
@@ -124,7 +188,7 @@ def test_a_changed_argument_does_not_hide_the_main_fault(grade):
     assert (lesser.mistake, lesser.source_line) == ("mutates-input", "row -= row.mean()")
 
 
-def test_an_endless_loop_shows_its_cause_its_input_and_what_it_printed(grade):
+def test_an_endless_loop_shows_its_cause_its_input_and_what_it_printed(course):
     source = """
         def select_components(ratios, threshold=0.95):
             print("starting")
@@ -132,7 +196,12 @@ def test_an_endless_loop_shows_its_cause_its_input_and_what_it_printed(grade):
             while sum(ratios[:k]) < threshold and k < len(ratios):
                 k + 1
             return k"""
-    result = grade(answers(select_components=source)).exercises["select_components"]
+    limits = replace(course.config.limits, cpu_seconds=0.4)
+    hasty = replace(course, config=replace(course.config, limits=limits))
+    with contextlib.closing(open_sandbox(hasty, confined=True)) as sandbox:
+        grader = SubmissionGrader(AssignmentGraders(hasty, "from_scratch", hidden=True), sandbox)
+        graded = grader.grade("ada", {"a.py": answers(select_components=source).encode()})
+    result = graded.exercises["select_components"]
     assert result.status == "timeout"
     assert [line.split()[0] for line in quoted(result)] == ["k", "while"]
     assert "threshold = " in result.comparison.inputs and result.printed == "starting\n"
@@ -160,7 +229,12 @@ def test_the_search_leaves_the_learners_state_alone(check, monkeypatch):
         np.random.seed(1), random.seed(1)
         names = {"random": random}
         label = check(source, names).findings[0].label
-        kept = [names["calls"], names["scale"][0], names["count"], names["project"].__defaults__]
+        kept = [
+            names["calls"],
+            names["scale"][0],
+            names.get("count"),
+            names["project"].__defaults__,
+        ]
         return label, (kept, sorted(names), np.random.rand(), random.random(), sys.gettrace())
 
     label, searched = state_after_check()
@@ -300,13 +374,19 @@ def test_a_value_that_is_patched_is_still_traced_to_its_line(check):
     assert any(line.startswith("sd = ") for line in quoted(result))
 
 
-@pytest.mark.parametrize("importing", ["import tools", "from tools import total"])
-def test_a_fault_in_another_script_is_shown_there(grade, importing):
-    call = "tools.total" if importing == "import tools" else "total"
+@pytest.mark.parametrize(
+    ("importing", "call", "script"),
+    [
+        ("import tools", "tools.total", "tools.py"),
+        ("from tools import total", "total", "tools.py"),
+        ("import kit.tools", "kit.tools.total", "kit/tools.py"),
+    ],
+)
+def test_a_fault_in_another_script_is_shown_there(grade, importing, call, script):
     source = f"{importing}\ndef variance_explained(values):\n    return values / {call}(values)"
     tools = "def total(xs):\n    t = 1\n    for x in xs:\n        t += x\n    return t"
-    result = grade(source, beside={"tools.py": tools}).exercises["variance_explained"]
-    assert result.location == "tools.py, line 2"
+    result = grade(source, beside={script: tools}).exercises["variance_explained"]
+    assert result.location == f"{script}, line 2"
 
 
 def test_no_line_is_shown_without_evidence(check):

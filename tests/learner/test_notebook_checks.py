@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from kernels import code_cells, open_kernel
-from support import ROOT, definitions, pcakit, solution, wait_for
+from support import ROOT, definitions, pcakit, solution, wait_for, write_class
 
 RIGHT = definitions(solution())
 SCORES = definitions(solution("interpretation"))["plot_scores"]
@@ -187,6 +187,22 @@ assert np.random.default_rng().random() != np.random.default_rng().random()
 def test_a_library_that_the_course_does_not_list_is_named(kernel):
     kernel.run("def project(Z, vectors, k):\n    import psutil\n    return Z @ vectors[:, :k]")
     assert "`psutil`, which is not one of the course's" in kernel.run("check(project)").text
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "import kit.tools\ndef variance_explained(values):\n    return values / kit.tools.total(values)",
+        "from kit.tools import total\ndef variance_explained(values):\n    return values / total(values)",
+        "from kit.tools import variance_explained",
+    ],
+)
+def test_a_fault_in_an_imported_script_is_shown_there(kernel, folder, cell):
+    script = "def total(xs):\n    t = 1\n    for x in xs:\n        t += x\n    return t\n"
+    script += "def variance_explained(values):\n    return values / total(values)\n"
+    write_class(folder, {"kit/tools.py": script})
+    kernel.run("import importlib; importlib.invalidate_caches()\n" + cell)
+    assert "--> kit/tools.py, line 2" in kernel.run('check("variance_explained")').text
 
 
 def test_a_failing_plot_shows_its_picture(kernel):

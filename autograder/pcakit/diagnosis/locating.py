@@ -1,13 +1,13 @@
 """Has a wrong answer searched in its own process, and puts the lines found into its result."""
 
 import linecache
+import math
 from dataclasses import replace
-
-import numpy as np
 
 from pcakit.diagnosis.beside.investigation import Brief, investigate
 from pcakit.diagnosis.beside.search import Known
 from pcakit.diagnosis.beside.trials import Case
+from pcakit.diagnosis.clues import shape_of
 from pcakit.diagnosis.evidence import Failure
 from pcakit.diagnosis.examples import Recorded, RecordedMistake
 from pcakit.diagnosis.excerpts import Sources
@@ -61,7 +61,8 @@ def brief_on(result: ExerciseResult, failure: Failure) -> Brief | None:
     wrong, call = [cases[e] for e in failed], trials.outcome(failed[0]) if failed else failure.call
     if not wrong and call and not call.kwargs:
         # One small number is too easily hit by luck, and a fingerprint is not a result.
-        is_telling = np.size(failure.expected) > 1 and not (recorded.fingerprint or call.driver)
+        size = math.prod(shape_of(failure.expected) or ())
+        is_telling = size > 1 and not (recorded.fingerprint or call.driver)
         expected = failure.expected if is_telling else None
         wrong = [Case(len(cases), call.args, call.driver, expected, False)]
     mutating = failure.mutating

@@ -88,6 +88,11 @@ def names_set_in(node: ast.AST) -> set[str]:
     return {p.id for p in walk(node) if type(p) is ast.Name and type(p.ctx) is ast.Store}
 
 
+def own_names(function: ast.FunctionDef) -> set[str]:
+    """Its parameters and variables, and those of the functions inside it."""
+    return names_set_in(function) | {p.arg for p in walk(function) if type(p) is ast.arg}
+
+
 def called_name(node: ast.AST | None) -> str:
     """`mean` for both `np.mean(X)` and `X.mean()`."""
     function = node.func if isinstance(node, ast.Call) else None

@@ -26,7 +26,7 @@ LINES = 1_000_000
 LINES_IF_TIMED_OUT = 20_000
 # Edits that can leave a variable unread, and so hide a fault in the line that sets it.
 _BYPASSING = ("variable", "size", "divisor", "needless", "returned")
-_GUESSES = ("variable", "outside-variable")  # edits that put in a variable of our choosing
+_GUESSES = ("variable", "outside-variable", "returned")  # these put in a variable of our choosing
 # Errors that are raised on the faulty line itself, and not by a wrong value from an earlier one.
 _PLACING_ERRORS = {
     *("caret", "not-a-function", "function-indexed", "not-in-module", "no-attribute", "misspelt"),
@@ -89,8 +89,10 @@ class _Investigation:
         if (raised := watched.run.error) and self.program.context.explain(raised) is not raised:
             return []  # a name is missing because the line that sets it failed, and that is told
         error = retell(watched) if raises else traces.misdrawn(watched)
+        none = traces.result_of_in_place(watched)
         if wrong[0].expected is None:  # a test failed it, and did not say what was due
-            return self._placed(error if raises else traces.only_line(watched))
+            last = error if raises or none else traces.only_line(watched)
+            return self._placed(none) + self._placed(last)
         if (watched.failed and not error) or (error and not raises):
             return self._placed(error)
         # A repair of the ordinary cases counts, though an edge case may have a fault of its own.
@@ -108,8 +110,8 @@ class _Investigation:
             is_whole = repair and not any(map(_drops_a_branch, step.history))
             later = self._edge_fault(step.version, wrong, cases) if is_whole else []
             return self._edits(search, step) + self._placed(error) + later
-        if raises:
-            return self._placed(error)
+        if raises or none:
+            return self._placed(none) + self._placed(error)
         # A line that does well on ordinary inputs is more likely handed the wrong thing.
         is_placed = len(responsible) == 1 and wrong[0].is_plain
         return self._placed(

@@ -101,18 +101,24 @@ class Program:
                     namespace[name] = self._copy(value)
                 elif not isinstance(value, ModuleType):
                     self._state.append((namespace, name, value))
-                elif id(vars(value)) in self.context.students:
+                elif self._is_script(value):
                     namespace[name] = self._copy_script(value, words)
         return twin
 
+    def _is_script(self, value: Any) -> bool:
+        return isinstance(value, ModuleType) and id(vars(value)) in self.context.students
+
     def _copy_script(self, original: ModuleType, names: list[str]) -> ModuleType:
-        """A script of the student's own, with copies of its functions of these names."""
+        """A script or package of the student's own, with copies of its members of these names."""
         if original not in self._copies:
             self._copies[original] = ModuleType(original.__name__)
             vars(self._copies[original]).update(vars(original))
         for name in dict.fromkeys(names):
             if name in vars(original) and name not in self.context.steps:
-                setattr(self._copies[original], name, self._copy(vars(original)[name]))
+                member, others = vars(original)[name], [other for other in names if other != name]
+                is_script = self._is_script(member)
+                twin = self._copy_script(member, others) if is_script else self._copy(member)
+                setattr(self._copies[original], name, twin)
         return self._copies[original]
 
 
@@ -136,7 +142,7 @@ def _definition(module: ast.Module, code: CodeType) -> ast.FunctionDef | None:
 
 
 def _for_trials(node: Any) -> Any:
-    """The same code, but with short loops, and no way to catch our signal to stop."""
+    """The same code, with short loops, no type hints, and no way to catch our signal to stop."""
     node = mapped(node, _for_trials)
     match node:
         case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [ast.Constant(int(rounds))])):
@@ -144,6 +150,8 @@ def _for_trials(node: Any) -> Any:
                 node.iter = fill(f"range({ROUNDS})", node.iter)
         case ast.ExceptHandler(type=None):
             node.type = fill("Exception", node)
+        case ast.AnnAssign(target, _, ast.expr() as value):  # so that edits need know only one kind
+            return fill("_0 = _1", node, target, value)
     return node
 
 

@@ -112,8 +112,11 @@ class Search:
         return bool(due) and all(same(self.trials.run(version, c).seen, seen) for c, seen in due)
 
     def _enqueue(self, step: Step, watched: Watched, start: float) -> None:
+        # A None hides all else that is wrong with its line, such as the direction of a sort.
+        unmasked = {edit.node.lineno for edit in step.edits if edit.kind == "returns-none"}
         for cost, edits in likely_changes(watched):
-            heapq.heappush(self._queue, (start + cost, next(self._order), step, edits))
+            cost += start - (edits[0].node.lineno in unmasked)
+            heapq.heappush(self._queue, (cost, next(self._order), step, edits))
 
     def _repairs(self, step: Step) -> bool:
         return self.trials.is_right(step.version, self.cases)

@@ -12,10 +12,19 @@ from pcakit.diagnosis.beside.program import NUMPY
 from pcakit.diagnosis.beside.trials import Case, Trials
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import Clue, shape_of
-from pcakit.diagnosis.trees import Version, called_name, fill, names_in, names_set_in, walk
+from pcakit.diagnosis.trees import (
+    Version,
+    called_name,
+    fill,
+    names_in,
+    names_set_in,
+    own_names,
+    walk,
+)
 
 MOST_REMOVALS = 10
 _IDLE = (ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Pass)
+_IN_PLACE = ("sort", "reverse", "append", "extend", "insert", "remove", "update", "add", "shuffle")
 _CONVERSIONS = ("array", "asarray", "int", "float", "DataFrame", "Series")
 
 
@@ -45,9 +54,17 @@ def first_nan(trials: Trials, watched: Watched) -> Clue | None:
     return Clue("first-nan", node) if isinstance(node, ast.BinOp | ast.Call) else None
 
 
+def result_of_in_place(watched: Watched) -> Clue | None:
+    """The call that made a None, which may do its harm only some lines later."""
+    for call in watched.used_nones:
+        if called_name(call) in _IN_PLACE or any(k.arg == "inplace" for k in call.keywords):
+            return Clue("returns-none", call)
+    return None
+
+
 def outside_variable(watched: Watched) -> Clue | None:
     for function, tree in zip(watched.program.functions, watched.version.trees, strict=True):
-        own = names_set_in(tree) | {node.arg for node in walk(tree) if isinstance(node, ast.arg)}
+        own = own_names(tree)
         for node in sorted(_names(tree), key=lambda name: name.lineno):
             value = watched.value(node)
             is_data = value is not UNKNOWN and not callable(value) and type(value) is not ModuleType

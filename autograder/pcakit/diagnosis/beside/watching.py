@@ -64,6 +64,23 @@ class Watched:
         return reached
 
     @functools.cached_property
+    def used_nones(self) -> list[ast.Call]:
+        """The calls that gave None where the code goes on to use their result."""
+        parents = self.version.parents
+        read = {node.id for node in self.values if type(node) is ast.Name}
+
+        def is_used(call: ast.Call) -> bool:
+            match parents[call]:
+                case ast.Assign(targets=[ast.Name(name)]):
+                    return name in read
+                case ast.Expr() | ast.ListComp() | ast.Lambda():
+                    return False
+            return True
+
+        calls = (node for node, value in self.values.items() if value is None)
+        return [call for call in calls if isinstance(call, ast.Call) and is_used(call)]
+
+    @functools.cached_property
     def failed(self) -> Any:
         """The expression or statement that raised. For an error in a call, that is the call."""
         if self.run.error is None:

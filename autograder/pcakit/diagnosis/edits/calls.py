@@ -9,7 +9,7 @@ import numpy as np
 
 from pcakit.diagnosis.beside.program import ROUNDS
 from pcakit.diagnosis.edits.scope import Edit, Edits, Scope
-from pcakit.diagnosis.trees import called_name, changed, fill
+from pcakit.diagnosis.trees import called_name, changed, fill, names_in
 
 # Functions that get taken for each other. Those of an earlier group are tried first.
 _GROUPS = """
@@ -59,10 +59,8 @@ def call_edits(scope: Scope, node: ast.Call) -> Edits:
             yield Edit(4, "brackets", node, changed(operand, left=inside))
     if name == "reshape" and operand is not None:
         yield Edit(2, "reshape", node, "_np.transpose(_0)", (operand,))
-    is_used = not isinstance(scope.parents[node], ast.Expr)
-    if name in ("sort", "reverse") and is_used and operand and scope.value(node) is None:
-        template = "_np.sort(_0)" if name == "sort" else "_0[::-1]"
-        yield Edit(0, "returns-none", node, template, (operand,))
+    if operand is not None and node in scope.watched.used_nones:
+        yield from _giving_operand(node, operand)
     if name == "range":
         yield from _range(scope, node)
     if name == "norm" and operand is not None:
@@ -104,6 +102,18 @@ def attribute_edits(scope: Scope, node: ast.Attribute) -> Edits:
     spellings = [name for name in spellings if hasattr(owner, name)]
     for name in spellings or difflib.get_close_matches(node.attr, dir(owner), 2):
         yield Edit(0, "spelling", node, changed(node, attr=name))
+
+
+def _giving_operand(call: ast.Call, operand: Any) -> Edits:
+    """Makes a call that works in place give back what it has worked on."""
+    it = fill("_it", operand)
+    if operand in call.args:
+        on_it = changed(call, args=[it, *call.args[1:]])
+    else:
+        on_it = changed(call, func=changed(call.func, value=it))
+    # After `ranked = values.sort()`, the code may count on `values` being as it was.
+    for given in ("_1.copy()", "_1") if called_name(call) in ("sort", "reverse") else ("_1",):
+        yield Edit(0, "returns-none", call, f"(lambda _it: _0 or _it)({given})", (on_it, operand))
 
 
 def _range(scope: Scope, node: ast.Call) -> Edits:
@@ -209,9 +219,9 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             labelled = _with(node, option, fill(variable, node))
             yield Edit(1 if scope.is_unused(variable) else 4, "option", node, labelled)
     if name in ("scatter", "plot") and "label" not in given:
-        for loop in scope.loops_around(node)[:1]:
-            for variable in getattr(getattr(loop, "target", None), "elts", [loop.target]):
-                label = fill(f"str({getattr(variable, 'id', 0)})", node)
+        for loop in [loop for loop in scope.loops_around(node) if isinstance(loop, ast.For)][:1]:
+            for variable in sorted(names_in(loop.target)):
+                label = fill(f"str({variable})", node)
                 yield Edit(2, "option", node, _with(node, "label", label))
 
 

@@ -90,7 +90,7 @@ def _variable(scope: Scope, node: Any) -> Edits:
         return
     if callable(value) or isinstance(value, ModuleType) or scope.sort(node) == "other":
         return
-    is_outside = name not in scope.set_at and "." not in name
+    is_outside = name not in scope.own and "." not in name
     for other in scope.available(node):
         held = scope.variables[other]
         if other == name or shape_of(held) is None:

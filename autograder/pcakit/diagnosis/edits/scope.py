@@ -10,7 +10,7 @@ import numpy as np
 
 from pcakit.diagnosis.beside.watching import UNKNOWN, Watched
 from pcakit.diagnosis.clues import shape_of
-from pcakit.diagnosis.trees import called_name, fill, names_in, walk
+from pcakit.diagnosis.trees import called_name, fill, names_in, own_names, walk
 
 
 class Edit(NamedTuple):
@@ -58,6 +58,7 @@ class Scope:
         self.outside = watched.program.functions[watched.version.home(tree)].__globals__
         self.steps = sorted(watched.program.context.steps)
         self.set_at = dict.fromkeys(self.parameters, 0)
+        self.own = own_names(tree)
         self.read: set[str] = set()
         self.assigned = {
             self.variable(node.targets[0]) for node in self.nodes if isinstance(node, ast.Assign)

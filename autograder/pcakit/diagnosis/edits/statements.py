@@ -143,8 +143,6 @@ def _assignment(scope: Scope, node: ast.Assign, target: Any, value: Any) -> Edit
         and not stored & names_in(value)
     ):
         yield Edit(2.5, "accumulating", node, "_0 = _1 + _2", (target, old, value))
-    if scope.value(value) is None and isinstance(value, ast.Call):
-        yield Edit(0, "returns-none", node, "_0", (value,))
     if isinstance(target, ast.Attribute) and not name:
         for method in (target.attr, f"set_{target.attr}"):
             if hasattr(type(scope.value(target.value)), method):

@@ -1,9 +1,11 @@
 """Runs a notebook's answers, and remembers those that had to be stopped."""
 
 import operator
+import os
 import time
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
@@ -14,6 +16,7 @@ from pcakit.execution.programs import seed_random_numbers
 from pcakit.execution.protocol import Load
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.live import LiveWork, live_grader
+from pcakit.learner.kernel.scripts import own_scripts
 from pcakit.learner.kernel.state import left_as_found, working_copies
 from pcakit.model.results import ExerciseResult, verdict
 from pcakit.model.settings import Limits
@@ -44,9 +47,10 @@ class _Guard(CallGuard):
 class _Executor(LiveExecutor):
     """Each answer starts from the same random numbers, and from copies of what it reads."""
 
-    def __init__(self, limits: Limits, namespace: dict[str, Any], own: dict[str, Any]) -> None:
+    def __init__(self, limits: Limits, namespace: dict[str, Any], work: "_Work") -> None:
         super().__init__(limits, namespace)
-        self.own, self.guard = own, _Guard(limits, self.students)
+        self.students.update(id(vars(script)) for script in work.scripts.values())
+        self.own, self.guard = work.namespace, _Guard(limits, self.students)
         self.interrupted_at: tuple[str, int] | None = None  # only in a call that seemed endless
 
     def find(self, load: Load) -> Any:
@@ -76,7 +80,13 @@ class _Work(LiveWork):
         self, namespace: dict[str, Any], exercises: Collection[str], stopped: dict[str, _Stopped]
     ) -> None:
         super().__init__(namespace, exercises)
-        self.stopped = stopped
+        self.stopped, self.scripts = stopped, own_scripts()
+
+    def locate(self, filename: str, line: int) -> tuple[str, str]:
+        place, text = super().locate(filename, line)
+        if text and filename in self.scripts:
+            place = f"{Path(os.path.relpath(filename)).as_posix()}, line {line}"
+        return place, text
 
     def made_of(self, name: str) -> list[Any]:
         """An answer, with all that it calls and reads. Running a cell again makes new objects."""
@@ -118,13 +128,13 @@ class KernelChecker:
         self, names: Iterable[str], namespace: dict[str, Any], *, explained: bool
     ) -> dict[str, ExerciseResult]:
         """Without `explained` it skips the pictures, and the search for the faulty line."""
-        own, executors = dict(namespace), list[_Executor]()
+        work = _Work(dict(namespace), self.graders.settings.exercises, self.stopped)
+        executors: list[_Executor] = []
 
         def new_executor(limits: Limits, namespace: dict[str, Any]) -> _Executor:
-            executors.append(_Executor(limits, namespace, own))
+            executors.append(_Executor(limits, namespace, work))
             return executors[-1]
 
-        work = _Work(own, self.graders.settings.exercises, self.stopped)
         grader = live_grader(self.graders, namespace, work=work, executor=new_executor)
         try:
             with left_as_found(namespace):
