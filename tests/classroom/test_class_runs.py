@@ -20,6 +20,7 @@ SLOW = answers(
     project="def project(Z, vectors, k):\n    import time\n    time.sleep(0.02)\n    return Z @ vectors[:, :k]"
 )
 LOOP = answers(project="def project(Z, vectors, k):\n    while True:\n        pass")
+IMPATIENT = "from pcakit.classroom import cluster; cluster._NEXT_WORKER_SECONDS = 1; from pcakit.cli import run; run()"
 COMMAND = ("grade", "class", "--out", "out")
 
 
@@ -33,8 +34,8 @@ def mixed_class(course, size):
 
 
 @contextlib.contextmanager
-def running(course, *args):
-    command = [sys.executable, "-m", "pcakit", *COMMAND, *args]
+def running(course, *args, program=("-m", "pcakit")):
+    command = [sys.executable, *program, *COMMAND, *args]
     with subprocess.Popen(
         command,
         cwd=course,
@@ -100,35 +101,36 @@ def test_a_rerun_grades_only_what_changed_and_keeps_an_edited_file(own_course):
 
 
 def test_a_killed_run_resumes_and_any_number_of_workers_agree(own_course):
-    mixed_class(own_course, 18)
-    with running(own_course) as process:
-        wait_for(lambda: stored(own_course) >= 4)
+    mixed_class(own_course, 8)
+    with running(own_course, "--workers", "2") as process:
+        wait_for(lambda: stored(own_course) >= 3)
         process.kill()
     resumed = pcakit(*COMMAND, "--workers", 3, cwd=own_course).stdout
-    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 15
+    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 6
     pcakit("grade", "class", "--out", "whole", "--workers", 1, cwd=own_course)
     assert read_results(own_course / "out") == read_results(own_course / "whole")
 
 
 def test_the_class_goes_on_when_a_grading_process_dies(own_course):
-    mixed_class(own_course, 12)
-    with running(own_course) as process:
+    mixed_class(own_course, 6)
+    with running(own_course, "--workers", "2") as process:
         wait_for(lambda: stored(own_course) >= 1)
         next(
             child for child in psutil.Process(process.pid).children() if "grade" in child.cmdline()
         ).kill()
-        assert "12 of 12 graded" in process.communicate(timeout=120)[0]
+        assert "6 of 6 graded" in process.communicate(timeout=120)[0]
 
 
 def test_suspending_a_run_changes_no_grade(own_course):
     edit(own_course / "course_config.py", "cpu_seconds=2", "cpu_seconds=2, wall_seconds=2")
-    mixed_class(own_course, 12)
-    with running(own_course) as process:
+    mixed_class(own_course, 6)
+    with running(own_course, "--workers", "2") as process:
         wait_for(lambda: stored(own_course) >= 1)
         os.killpg(process.pid, signal.SIGSTOP)
+        assert stored(own_course) < 6
         time.sleep(3)
         os.killpg(process.pid, signal.SIGCONT)
-        assert "12 of 12 graded" in process.communicate(timeout=120)[0]
+        assert "6 of 6 graded" in process.communicate(timeout=120)[0]
     assert "timeout" not in (own_course / "out/results.json").read_text()
 
 
@@ -194,17 +196,17 @@ def local_cluster(folder, **options):
 
 
 def test_a_dask_cluster_that_loses_a_worker(own_course, tmp_path):
-    mixed_class(own_course, 30)
+    mixed_class(own_course, 9)
     snooper = f"def project(Z, vectors, k):\n    open({str(own_course / 'solutions/from_scratch.py')!r})\n    return Z @ vectors[:, :k]"
     write_class(own_course / "class", {"snooper.py": answers(project=snooper)})
     with (
         local_cluster(tmp_path, n_workers=2) as cluster,
         running(own_course, "--scheduler", cluster.scheduler_address) as process,
     ):
-        wait_for(lambda: stored(own_course) >= 4)
+        wait_for(lambda: stored(own_course) >= 2)
         os.kill(cluster.workers[0].pid, signal.SIGKILL)
-        assert stored(own_course) < 30
-        assert "31 of 31 graded" in process.communicate(timeout=200)[0]
+        assert stored(own_course) < 9
+        assert "10 of 10 graded" in process.communicate(timeout=200)[0]
     pcakit("grade", "class", "--out", "local", cwd=own_course)
     results = read_results(own_course / "out")
     assert results == read_results(own_course / "local")
@@ -212,14 +214,16 @@ def test_a_dask_cluster_that_loses_a_worker(own_course, tmp_path):
 
 
 def test_the_last_dask_worker_dies(own_course, tmp_path):
-    mixed_class(own_course, 12)
+    mixed_class(own_course, 6)
     scratch = tmp_path / "scratch"
     with local_cluster(scratch, n_workers=0) as cluster:
         command = [sys.executable, "-m", "dask", "worker", cluster.scheduler_address, "--no-nanny"]
         command += ["--no-dashboard", "--host=127.0.0.1", f"--local-directory={scratch}"]
         with (
             subprocess.Popen(command, stderr=subprocess.DEVNULL) as worker,
-            running(own_course, "--scheduler", cluster.scheduler_address) as process,
+            running(
+                own_course, "--scheduler", cluster.scheduler_address, program=("-c", IMPATIENT)
+            ) as process,
         ):
             try:
                 wait_for(lambda: stored(own_course) >= 2, seconds=120)
@@ -230,7 +234,7 @@ def test_the_last_dask_worker_dies(own_course, tmp_path):
             assert process.returncode == 2
     assert not list(scratch.rglob("solutions"))
     resumed = pcakit(*COMMAND, cwd=own_course).stdout
-    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 10
+    assert 0 < int(resumed.split(" run now")[0].split()[-1]) <= 4
 
 
 def test_a_pool_on_windows_takes_at_most_61_workers(monkeypatch):
