@@ -53,6 +53,13 @@ def test_ids_in_a_display_name_never_pass(name, classmates_id):
     }
 
 
+def test_a_canvas_file_that_is_given_an_owner_is_still_late_and_gets_feedback():
+    names = ["bellbo_102_9002_a.py", "x_101_9001_LATE_103_9003_helpers.py"]
+    handin = intake_of(names, owners=[f"{names[1]}=103"]).handins[1]
+    assert (list(handin.entries), handin.flagged_late) == (["helpers.py"], True)
+    assert list(map("_".join, handin.uploads)) == names[1:]
+
+
 @pytest.mark.parametrize("file", ["colecy_103_9001_a.py", "hw_1_9500_a.py", "HW_104_9500_a.py"])
 def test_numbers_that_can_be_nobody_elses_ids_are_not_asked_about(file):
     intake = intake_of(["bellbo_102_9002_a.py", f"colecy_103_9003_{file}"])

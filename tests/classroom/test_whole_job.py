@@ -200,6 +200,10 @@ def job(request, untouched_course, tmp_path_factory):
     return job
 
 
+# The pages are made alike for every site.
+one_site = pytest.mark.parametrize("job", ["Canvas"], indirect=True, scope="module")
+
+
 def test_every_cell_holds_what_people_decided(job):
     lost = {6: 6, 7: 6, 8: 6, 9: 10}  # by the id's last digit
     small_only = read_results(job.out)["1010"]["score"]
@@ -276,6 +280,7 @@ def browser():
         yield browser
 
 
+@one_site
 def test_written_answers_show_whole_and_run_and_fetch_nothing(job, browser):
     page, requests = browser.new_context(bypass_csp=True).new_page(), []
     page.route("http*://**", lambda route: (requests.append(route.request.url), route.abort()))
@@ -288,6 +293,7 @@ def test_written_answers_show_whole_and_run_and_fetch_nothing(job, browser):
     assert page.locator("script, [onerror], [href^=javascript]").count() == 0
 
 
+@one_site
 def test_the_largest_group_comes_first_though_it_has_no_name(job, browser):
     page = browser.new_page()
     page.goto((job.out / "class.html").as_uri())
@@ -300,6 +306,7 @@ def test_the_largest_group_comes_first_though_it_has_no_name(job, browser):
     assert "2 * int(sum" in page.inner_text("#kaiser_rule")
 
 
+@one_site
 def test_every_page_fits_a_phone(job, browser):
     page = browser.new_page(viewport={"width": 390, "height": 800})
     clipped = "() => [document.documentElement, ...document.querySelectorAll('pre')].filter(e => e.scrollWidth > e.clientWidth).length"

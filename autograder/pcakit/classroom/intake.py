@@ -13,7 +13,7 @@ from pcakit.classroom.handouts import RECEIPTS
 from pcakit.classroom.layouts import Recognizer, choose_assignment
 from pcakit.classroom.matching import Index, match
 from pcakit.classroom.roster import Person, Roster
-from pcakit.classroom.sites import Claim, Download
+from pcakit.classroom.sites import Claim, Download, canvas
 from pcakit.classroom.sites.moodle import feedback_folder
 from pcakit.classroom.times import parse_time
 from pcakit.model.errors import Ungradable, UsageError
@@ -142,7 +142,11 @@ def take_in(
     intake.handins = [_last_attempt(own, intake) for _, own in sorted(by_student.items())]
     _find_members(intake, download)
     for entry, key in given.items():
-        intake.handin_for(key).entries[entry.name] = entry
+        handin = intake.handin_for(key)
+        claim = canvas.read_as(handin.student, entry.name.rpartition("/")[2])
+        if not claim or claim.file in handin.entries:
+            claim = Claim(handin.student, entry.name)
+        _include(handin, entry, claim)
     if roster and not download.teams:
         _share_within_groups(intake, roster)
     if not intake.handins:
@@ -195,9 +199,7 @@ def _last_attempt(own: list[tuple[Entry, Claim]], intake: Intake) -> Handin:
             if claim.file == "timestamp.txt":
                 handin.submitted = _nbgrader_time(entry)
         else:
-            handin.entries[claim.file] = entry
-            handin.flagged_late |= claim.flagged_late
-            handin.uploads += [claim.upload] if claim.upload else []
+            _include(handin, entry, claim)
             continue
         intake.set_aside.append(account)
     dropped = sorted(f for f in earlier - handin.entries.keys() if f.endswith((".py", ".ipynb")))
@@ -207,6 +209,12 @@ def _last_attempt(own: list[tuple[Entry, Claim]], intake: Intake) -> Handin:
             f"and it lacks {', '.join(dropped[:5])} of an earlier one."
         )
     return handin
+
+
+def _include(handin: Handin, entry: Entry, claim: Claim) -> None:
+    handin.entries[claim.file] = entry
+    handin.flagged_late |= claim.flagged_late
+    handin.uploads += [claim.upload] if claim.upload else []
 
 
 def _nbgrader_time(entry: Entry) -> datetime | None:

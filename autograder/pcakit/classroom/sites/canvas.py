@@ -33,6 +33,11 @@ class _Reading(NamedTuple):
     upload: Upload
     is_usual: bool  # no earlier numbers could be the ids, but for one that ends the name
 
+    @property
+    def claim(self) -> Claim:
+        upload = self.upload
+        return Claim(self.user, upload.file, self.name, flagged_late=self.late, upload=upload)
+
 
 def owners(names: Names) -> dict[Entry, str]:
     anonymous = {entry: [reading] for entry, reading in _anonymous(names).items()}
@@ -60,11 +65,13 @@ def read(names: Names, roster: Roster | None) -> Download:
     else:
         chosen = _Chooser(_every_reading(names), roster).choose()
         download.notices += _about_groups(chosen, roster) if roster else []
-    for entry, r in chosen.items():
-        download.claims[entry] = Claim(
-            r.user, r.upload.file, r.name, flagged_late=r.late, upload=r.upload
-        )
+    download.claims = {entry: reading.claim for entry, reading in chosen.items()}
     return download
+
+
+def read_as(user: str, name: str) -> Claim | None:
+    """What a file's name says, once the instructor has said whose it is."""
+    return next((reading.claim for reading in _readings(name) if reading.user == user), None)
 
 
 def _about_groups(chosen: dict[Entry, _Reading], roster: Roster) -> list[str]:
