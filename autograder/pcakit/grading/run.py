@@ -75,6 +75,14 @@ class ExerciseRun:
                 self.run(test)
         self.kept_the_rules()
 
+    def is_public(self, call: Outcome) -> bool:
+        return any(call is public for public in self.public_calls)
+
+    @property
+    def first_stopped_call(self) -> Outcome | None:
+        stops = ("TimeUp", "MemoryError", "Halted")
+        return next((c for c in self.answer.outcomes if c.error and c.error.type in stops), None)
+
     @property
     def banned_calls(self) -> list[Outcome]:
         return [call for call in self.answer.outcomes if call.banned]

@@ -7,7 +7,6 @@ from pcakit.compare import Mismatch
 from pcakit.diagnosis.evidence import Failure, compare_call, explain_call, explain_example
 from pcakit.diagnosis.named import NamedMistake, common
 from pcakit.diagnosis.stored import rounded, to_stored
-from pcakit.execution.answer import Outcome
 from pcakit.grading.credit import SLIP_SHARE, credit, slips_in
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.run import ExerciseRun, TestRun
@@ -50,8 +49,7 @@ def judge(run: ExerciseRun, work: Work, graders: AssignmentGraders) -> ExerciseR
 def public_failure(run: ExerciseRun) -> Failure:
     """What the search for the faulty line starts from. It holds nothing of a hidden test's."""
     test = next((t for t in run.runs if t.error and t.calls and not t.test.hidden), None)
-    public = {id(call) for call in run.public_calls}
-    mutating = next((call for call in run.mutating_calls if id(call) in public), None)
+    mutating = next(filter(run.is_public, run.mutating_calls), None)
     call, expected = (test.calls[-1], _complaint(test)[1]) if test else (None, None)
     return Failure(run.trials, run.named, call, expected, mutating)
 
@@ -62,7 +60,7 @@ def _banned(run: ExerciseRun, work: Work) -> ExerciseResult:
     pattern, function, filename, line = call.banned
     name = pattern if pattern in run.answer.load.banned else "a banned library"
     # The worker's own words could spell out hidden data, once it has seen some.
-    if function and any(call is public for public in run.public_calls):
+    if function and run.is_public(call):
         name = function[:100]
     mistake = common("banned-library", f"It calls `{name}`.")
     return _with_names(verdict("failed", "", place=work.locate(filename, line)), [mistake])
@@ -70,11 +68,10 @@ def _banned(run: ExerciseRun, work: Work) -> ExerciseResult:
 
 def _halted(run: ExerciseRun, work: Work) -> ExerciseResult:
     assert run.halted
-    status, stops = run.halted.status, ("TimeUp", "MemoryError", "Halted")
-    call = next((c for c in run.answer.outcomes if c.error and c.error.type in stops), None)
+    status, call = run.halted.status, run.first_stopped_call
     place = work.locate(call.error.filename, call.error.line) if call and call.error else ("", "")
     result = verdict(status, str(run.halted), _HALT_ADVICE[status], place)
-    if not call or not any(call is public for public in run.public_calls):
+    if not call or not run.is_public(call):
         return result
     return replace(result, comparison=compare_call(run.trials, call, None), printed=call.printed)
 
@@ -136,7 +133,7 @@ def _evidence(run: ExerciseRun, test: TestRun, graders: AssignmentGraders) -> Co
     if not (test.test.hidden and test.error and test.calls):
         return None
     call, expected = test.calls[-1], _complaint(test)[1]
-    if call.error and call.error.type == "Halted" and call is not _first_stop(run):
+    if call.error and call.error.type == "Halted" and call is not run.first_stopped_call:
         return None  # it was never made
     if expected is None or call.driver:
         solution = graders.solution(run.answer.name)
@@ -148,11 +145,6 @@ def _evidence(run: ExerciseRun, test: TestRun, graders: AssignmentGraders) -> Co
     if call.error and call.error.text:
         return replace(comparison, got=f"{call.error.type}: {call.error.text}")
     return comparison
-
-
-def _first_stop(run: ExerciseRun) -> Outcome | None:
-    stops = (c for c in run.answer.outcomes if c.error and c.error.type in ("TimeUp", "Halted"))
-    return next(stops, None)
 
 
 def _with_names(result: ExerciseResult, named: list[NamedMistake]) -> ExerciseResult:
