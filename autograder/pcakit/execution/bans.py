@@ -4,13 +4,13 @@ import functools
 import sys
 import threading
 from collections.abc import Container
-from types import FrameType, FunctionType
+from types import CodeType, FrameType, FunctionType
 
 real_settrace = sys.settrace  # in a worker, `sys.settrace` is replaced
 _READS_DATA = ("__getattr__", "__getitem__")  # such as `dataset.feature_names`
 
 
-@functools.lru_cache(maxsize=4096)  # a loop calls the same few functions thousands of times
+@functools.lru_cache(maxsize=4096)
 def _match(module: str, name: str, patterns: frozenset[str]) -> str | None:
     # Libraries define things in private modules: numpy.linalg._linalg.eigh is numpy.linalg.eigh.
     public = ".".join(part for part in module.split(".") if not part.startswith("_"))
@@ -76,6 +76,8 @@ class BanWatcher:
         self.packages = tuple({pattern.partition(".")[0] for pattern in banned})
         self.students, self.drivers = students, drivers
         self.imports = imports
+        # Functions that may be called, by id. A loop calls the same few thousands of times.
+        self.harmless: dict[int, CodeType] = {}
         self.tripped: dict[str, object] | None = None  # the fields of a `BannedCall`
 
     def __enter__(self) -> None:
@@ -120,12 +122,17 @@ class BanWatcher:
         return None
 
     def _on_call(self, frame: FrameType, event: str, arg: object) -> None:
-        module = frame.f_globals.get("__name__")
-        if type(module) is str and module.startswith(self.packages) and event == "call":
-            place = module, frame.f_code.co_qualname
-            pattern = _match(*place, self.banned)
-            if pattern and not self.tripped and not _match(*place, self.allowed):
-                self._blame(frame, pattern)
+        if id(frame.f_code) not in self.harmless and event == "call":
+            self._judge(frame)
+
+    def _judge(self, frame: FrameType) -> None:
+        module, code, pattern = frame.f_globals.get("__name__"), frame.f_code, None
+        if type(module) is str and module.startswith(self.packages):
+            pattern = _match(module, code.co_qualname, self.banned)
+        if not pattern or _match(str(module), code.co_qualname, self.allowed):
+            self.harmless[id(code)] = code
+        elif not self.tripped:
+            self._blame(frame, pattern)
 
     def _blame(self, called: FrameType, pattern: str) -> None:
         """Notes a call that is the student's doing, and not a driver's or an allowed function's."""
