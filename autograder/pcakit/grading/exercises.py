@@ -1,25 +1,20 @@
 """Grades one piece of work, exercise by exercise, so that a mistake costs marks in one place."""
 
-import base64
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from pcakit.diagnosis.examples import ExampleTrials
-from pcakit.execution.answer import AnswerProxy
-from pcakit.execution.protocol import Channel, Substitute
+from pcakit.execution.protocol import Channel
+from pcakit.grading.figures import Figures
 from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.loading import AnswerLoader, Connect, Setup, Substitutes
 from pcakit.grading.run import ExerciseRun
 from pcakit.grading.verdict import judge, public_failure
 from pcakit.model.results import ExerciseResult, Finding, verdict
-from pcakit.reading.programs import Reading, Work
+from pcakit.reading.programs import Work
 
-_PNG = b"\x89PNG\r\n\x1a\n"
-_MAX_FIGURE_BYTES = 2**19
-_IMPORTS_BY_STRING = ("__import__", "importlib", "import_module")
 _CONTAINERS = {
     "list": "a list",
     "tuple": "a tuple",
@@ -29,42 +24,45 @@ _CONTAINERS = {
     "ndarray": "complex numbers",
 }
 
-Substitutes = dict[str, Substitute]
-
 
 class ExerciseGrader:
     def __init__(
         self,
         graders: AssignmentGraders,
         work: Work,
-        connect: Callable[[set[str]], Channel],
+        connect: Connect,
         seed: str,
         *,
         patience: float = 1,
         replays: bool = False,
     ) -> None:
-        """`connect` starts a worker that has the given packages. `replays` allows the short cut."""
-        self.graders, self.work, self.connect, self.seed = graders, work, connect, seed
-        self.patience, self.replays = patience, replays
+        """`replays` allows the short cut for right answers."""
+        self.graders, self.work, self.seed, self.replays = graders, work, seed, replays
+        self.loader = AnswerLoader(graders, work, connect, patience)
         self.order = list(graders.settings.exercises)
         self.results: dict[str, ExerciseResult] = {}
-        self.chosen: dict[str, tuple[Reading, Substitutes]] = {}  # what each result came from
-        self.runs: dict[str, ExerciseRun] = {}
+        self.runs: dict[str, ExerciseRun] = {}  # the one that each result came from
         self.unlisted: dict[str, set[str]] = {}  # libraries in use that the course does not list
-        self.channel: Channel | None = None
         self.running = ""
 
     def grade(self, names: Iterable[str], *, figures: bool = False) -> dict[str, ExerciseResult]:
+        """A plot that fails always gets its picture. With `figures`, so does one that passes."""
+        names, pictures = list(names), Figures(self.loader)
         try:
-            for name in (names := list(names)):
-                self.result(name)
-            self._disconnect()  # what is shown must come from a worker that has seen nothing hidden
+            for name in names if figures and self.replays else ():
+                if not self.work.verdict(name):
+                    pictures.draw_ahead(name)
             for name in names:
-                if name in self.chosen and self.results[name].checks:
-                    drawn = self._with_figure(name, even_if_passed=figures)
-                    self.results[name] = self._with_faulty_lines(name, drawn)
+                self.result(name)
+            # What is shown must come from a worker that has seen nothing hidden.
+            self.loader.disconnect()
+            for name in names:
+                if name in self.runs and (result := self.results[name]).checks:
+                    if result.status == "failed" or (figures and result.status == "passed"):
+                        result = replace(result, figure=pictures.of(name))
+                    self.results[name] = self._with_faulty_lines(name, result)
         finally:
-            self._disconnect()
+            self.loader.disconnect()
         return {name: self.results[name] for name in names}
 
     def result(self, name: str) -> ExerciseResult:
@@ -77,22 +75,8 @@ class ExerciseGrader:
             self.results[name] = replace(result, findings=findings, code=code)
         return self.results[name]
 
-    def _with_figure(self, name: str, *, even_if_passed: bool) -> ExerciseResult:
-        result, (reading, substitutes) = self.results[name], self.chosen[name]
-        examples = self.graders.recorded[name].with_role("figure")
-        if examples and (
-            result.status == "failed" or (even_if_passed and result.status == "passed")
-        ):
-            trials = self._trials(name, reading, substitutes)
-            png = trials.outcome(examples[0]).value
-            if isinstance(png, bytes) and png.startswith(_PNG) and len(png) < _MAX_FIGURE_BYTES:
-                result = replace(result, figure=base64.b64encode(png).decode())
-            if trials.answer.halted:
-                self._disconnect()
-        return result
-
     def _with_faulty_lines(self, name: str, result: ExerciseResult) -> ExerciseResult:
-        run, (reading, substitutes) = self.runs[name], self.chosen[name]
+        run, (reading, substitutes) = self.runs[name], self.loader.chosen[name]
         is_stuck = result.status == "timeout" and result.comparison
         if is_stuck or (result.status == "failed" and not run.banned_calls):
             # Imported only here, as right work has no need of the search.
@@ -105,16 +89,15 @@ class ExerciseGrader:
                     passed = {step for step in earlier if self.result(step).status == "passed"}
                     reading = replace(reading, calls=reading.calls | passed)
                     if unmarked:  # marking them may have shown the worker hidden data
-                        self._disconnect()
-                answer = self._trials(name, reading, substitutes).answer
+                        self.loader.disconnect()
+                answer = self.loader.trials(name, Setup(reading, substitutes)).answer
                 result = with_lines(result, failure, brief, answer, self.work)
-                if answer.halted or reading.program.whole_file:
-                    self._disconnect()
+                self.loader.done_with(answer)
         return result
 
     def _mark(self, name: str) -> ExerciseResult:
         earlier = self.order[: self.order.index(name)]
-        callees = self._callees(self._reading(name), name)
+        callees = self.loader.callees(name, self.loader.reading(name))
         steps = [step for step in earlier if step in callees]
         broken = [step for step in steps if self.result(step).status != "passed"]
         # Credit is for chaining one's own steps, so there must be some work to chain.
@@ -122,13 +105,12 @@ class ExerciseGrader:
             self.result(step).credit for step in earlier
         )
         tried = []
-        for reading, substitutes in self._choices(name, steps, broken, follows_through):
-            tried.append((*self._try(name, reading, substitutes), reading, substitutes))
+        for setup in self._setups(name, steps, broken, follows_through):
+            tried.append((*self._try(name, setup), setup))
             if tried[-1][0].status in ("passed", "timeout", "grader_error"):
                 break
         if tried:
-            best, self.runs[name], reading, substitutes = max(tried, key=lambda t: _merit(t[0]))
-            self.chosen[name] = reading, substitutes
+            best, self.runs[name], self.loader.chosen[name] = max(tried, key=lambda t: _merit(t[0]))
             if best.status == "passed" or not broken or follows_through:
                 return best
             if self.graders.reference and best.credit:
@@ -137,9 +119,9 @@ class ExerciseGrader:
         message = f"It depends on {names}, which must be put right first."
         return verdict("failed" if self.graders.reference else "waiting", message)
 
-    def _choices(
+    def _setups(
         self, name: str, steps: list[str], broken: list[str], follows_through: bool
-    ) -> Iterator[tuple[Reading, Substitutes]]:
+    ) -> Iterator[Setup]:
         """The ways to run an answer, likeliest first. The best result counts."""
         # A caller may rightly allow for one step's convention, so each is also tried as it is.
         halting = {step for step in broken if self.results[step].status in ("timeout", "crashed")}
@@ -151,63 +133,58 @@ class ExerciseGrader:
             for subset in dict.fromkeys(tuple(sorted(s)) for s in subsets if s >= halting)
         ]
         for reading in self.work.readings(name):
-            yield from ((reading, substitutes) for substitutes in replaced)
+            yield from (Setup(reading, substitutes) for substitutes in replaced)
         # A dropped exercise costs nothing, even when a later one calls what is left of it.
-        reads = set[str]().union(*(self._reading(each).reads for each in (name, *steps)))
+        reads = set[str]().union(*(self.loader.reading(each).reads for each in (name, *steps)))
         if replaced and (dropped := self.graders.dropped & reads):
             replaced[0] = replaced[0] | dict.fromkeys(dropped, "solution")
-            yield self._reading(name), replaced[0]
+            yield Setup(self.loader.reading(name), replaced[0])
         # A step may rightly return lists or a table, and its caller rightly expect an array.
         passed = [step for step in steps if step not in broken and self._works_on_arrays(step)]
         if passed and replaced:
-            reading = self._reading(name)
 
-            def converting(steps: Iterable[str]) -> Substitutes:
-                return replaced[0] | dict.fromkeys(steps, "arrays")
+            def converting(steps: Iterable[str]) -> Setup:
+                return Setup(
+                    self.loader.reading(name), replaced[0] | dict.fromkeys(steps, "arrays")
+                )
 
-            trials = self._trials(name, reading, converting(passed))
+            trials = self.loader.trials(name, converting(passed))
             for example in trials.recorded.probes[:1]:
                 trials.outcome(example)
-            if trials.answer.halted:
-                self._disconnect()
+            self.loader.done_with(trials.answer)
             if clashing := list(trials.answer.converted):
-                yield from ((reading, converting([step])) for step in clashing)
-                yield reading, converting(passed)
+                yield from (converting([step]) for step in clashing)
+                yield converting(passed)
 
     def _works_on_arrays(self, name: str) -> bool:
         examples = self.graders.recorded[name].probes
         return any(isinstance(arg, np.ndarray) for example in examples for arg in example.args)
 
-    def _try(
-        self, name: str, reading: Reading, substitutes: Substitutes
-    ) -> tuple[ExerciseResult, ExerciseRun]:
+    def _try(self, name: str, setup: Setup) -> tuple[ExerciseResult, ExerciseRun]:
         self.running = name
 
         def new_run() -> ExerciseRun:
-            return ExerciseRun(
-                self.graders.suite, self._trials(name, reading, substitutes), self.seed
-            )
+            return ExerciseRun(self.graders.suite, self.loader.trials(name, setup), self.seed)
 
         def restart() -> Channel:
-            self._disconnect()
-            return self._connected(reading)
+            self.loader.disconnect()
+            return self.loader.connected(setup.reading)
 
         # Right answers share a worker. A failure is confirmed in a fresh one, where no other
         # function can have left anything behind and no hidden data has been seen.
         passed = False
-        if not reading.program.whole_file and "arrays" not in substitutes.values():
+        if not setup.reading.program.whole_file and "arrays" not in setup.substitutes.values():
             if self.replays:
                 passed = self.graders.replay(name, self.seed).passes(run := new_run())
-            elif self.channel:
+            elif self.loader.channel:
                 # With nothing hidden, a timeout needs no second run, which would double the wait.
                 passed = (run := new_run()).passes()
                 run.public_calls = run.answer.outcomes
                 passed |= not self.graders.reference and _timed_out(run)
         if not passed:
-            self._disconnect()
+            self.loader.disconnect()
             (run := new_run()).examine(restart)
-        if run.answer.halted or reading.program.whole_file:
-            self._disconnect()
+        self.loader.done_with(run.answer)
         result = judge(run, self.work, self.graders)
         if result.status == "failed" and run.named and not run.banned_calls:
             result = replace(result, credit=max(result.credit, self.graders.slip_credit(run)))
@@ -225,47 +202,6 @@ class ExerciseGrader:
             )
             for package in sorted(self.unlisted[name])
         ]
-
-    def _trials(self, name: str, reading: Reading, substitutes: Substitutes) -> ExampleTrials:
-        readings = {other: self._reading(other) for other in self._callees(reading, name)}
-        readings[name] = reading
-        load = self.graders.load_request(name)._replace(
-            programs={exercise: each.program for exercise, each in readings.items()},
-            modules={k: v for each in readings.values() for k, v in each.modules.items()},
-            sources={k: v for each in readings.values() for k, v in each.sources.items()},
-            packages=tuple(sorted({p for each in readings.values() for p in each.packages})),
-            substitutes=substitutes,
-            patience=self.patience,
-        )
-        replaced = [step for step, kind in substitutes.items() if kind == "solution"]
-        parameters = {s: self._reading(s).parameters if s in self.order else [] for s in replaced}
-        run_step = partial(self.graders.run_step, load, parameters)
-        answer = AnswerProxy(self._connected(reading), load, self.graders.limits, run_step)
-        return ExampleTrials(answer, self.graders.recorded[name])
-
-    def _reading(self, name: str) -> Reading:
-        """The one that an exercise's result came from, or else its first."""
-        return self.chosen[name][0] if name in self.chosen else next(self.work.readings(name))
-
-    def _callees(self, reading: Reading, name: str) -> list[str]:
-        found = sorted(reading.calls)
-        for callee in found:
-            found += sorted(self._reading(callee).calls.difference(found))
-        return [callee for callee in found if callee != name]
-
-    def _connected(self, reading: Reading) -> Channel:
-        if not self.channel:
-            readings = [reading, *map(self._reading, self.order)]
-            packages = {package for each in readings for package in each.packages}
-            if any(not each.reads.isdisjoint(_IMPORTS_BY_STRING) for each in readings[1:]):
-                packages |= {library.name for library in self.graders.course.config.libraries}
-            self.channel = self.connect(packages)
-        return self.channel
-
-    def _disconnect(self) -> None:
-        if self.channel:
-            self.channel.close()
-        self.channel = None
 
 
 def _timed_out(run: ExerciseRun) -> bool:
