@@ -14,10 +14,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pcakit.grading.preloading import usual_modules
 from pcakit.model.course import Course
 from pcakit.model.results import SubmissionResult
 from pcakit.model.secret import hidden_seed
-from pcakit.sandboxes.launching import Sandbox, open_sandbox, uses_fork_server
+from pcakit.sandboxes.launching import ForkingSandbox, Sandbox, open_sandbox, uses_fork_server
 
 if TYPE_CHECKING:
     from pcakit.grading.graders import AssignmentGraders
@@ -120,10 +121,14 @@ def _pool(job: Job, workers: int) -> Iterator[Submit]:
         forks = uses_fork_server(confined=job.confined)
         context = multiprocessing.get_context("fork" if forks else "spawn")
         # The fork servers warm up while the graders load, which then happens once for all.
-        sandboxes = [
-            cleanup.enter_context(contextlib.closing(job.open_sandbox()))
-            for _ in range(workers * forks)
-        ]
+        sandboxes: list[ForkingSandbox] = []
+        if forks:
+            first = cleanup.enter_context(contextlib.closing(job.open_sandbox()))
+            assert isinstance(first, ForkingSandbox)
+            modules = usual_modules(job.course, job.assignment, confined=job.confined)
+            sandboxes = first.split(workers, modules)
+            for other in sandboxes[1:]:
+                cleanup.callback(other.close)
         graders = job.load_graders()
         gc.freeze()  # or each process's first collection would copy the shared memory
         inherited = (graders, sandboxes, context.Value("i", 0)) if forks else ()
@@ -163,7 +168,7 @@ def _start(
     with count.get_lock():
         _grader = job.grader(graders, sandboxes[count.value])
         if len(sandboxes) == len(cores := sorted(os.sched_getaffinity(0))):
-            sandboxes[count.value].share_core(cores[count.value])
+            os.sched_setaffinity(0, {cores[count.value]})  # its server follows
         count.value += 1
 
 

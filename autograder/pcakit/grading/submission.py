@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from pcakit.diagnosis import WORKER_MODULES
 from pcakit.execution.protocol import Channel
 from pcakit.grading.exercises import ExerciseGrader
 from pcakit.grading.graders import AssignmentGraders
+from pcakit.grading.preloading import usual_modules
 from pcakit.grading.suite import PUBLIC_SEED
 from pcakit.model.errors import Ungradable, WorkerFault
 from pcakit.model.results import SubmissionResult, collect
@@ -32,11 +32,8 @@ class SubmissionGrader:
     ) -> None:
         self.graders, self.sandbox, self.seed, self.figures = graders, sandbox, seed, figures
         self.config = graders.course.config
-        self.usual = list(graders.settings.preload)
-        if sandbox.confinement != "none":  # such a worker could not import these itself
-            public = sorted(graders.course.public(graders.assignment).glob("*.py"))
-            helpers = [p.stem for p in public if not p.stem.startswith(("test_", "conftest"))]
-            self.usual += [*WORKER_MODULES, *(f"public.{graders.assignment}.{n}" for n in helpers)]
+        confined = sandbox.confinement != "none"
+        self.usual = usual_modules(graders.course, graders.assignment, confined=confined)
 
     def grade(
         self,

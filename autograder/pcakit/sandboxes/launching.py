@@ -1,14 +1,16 @@
 """Starts and stops workers. It imports no NumPy, so a server can warm up while its grader does."""
 
 import contextlib
+import copy
 import json
 import os
 import socket
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Protocol, Self
 
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import WorkerFault
@@ -42,9 +44,9 @@ SETTINGS = {
 _BOOT = """\
 import gc, sys
 gc.disable()  # a collection only slows the imports; workers turn it on again
-sys.path[:] = sys.argv[2:]
-from pcakit.sandboxes.server import main
-main(int(sys.argv[1]))
+sys.path[:] = sys.argv[1:]
+from pcakit.sandboxes.{module} import main
+main()
 """
 
 
@@ -62,9 +64,12 @@ def uses_fork_server(*, confined: bool) -> bool:
     return sys.platform == "linux" and (confined or os.environ.get("PCAKIT_WORKERS") != "spawn")
 
 
-def import_path() -> list[Path]:
-    """A worker's. The current folder may hold submissions, so nothing is imported from it."""
-    return [*(path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()), ENGINE.parent]
+def python_arguments(module: str, course: Course) -> list[str]:
+    """For a Python that runs one of our modules, and finds the course's public drivers."""
+    # The current folder may hold submissions, so nothing is imported from it.
+    ours = [path for p in sys.path if (path := Path(p).resolve()) != Path.cwd()]
+    folders = [course.root / "autograder", *ours, ENGINE.parent]
+    return ["-P", "-c", _BOOT.format(module=module), *map(str, folders)]
 
 
 def open_sandbox(
@@ -75,7 +80,7 @@ def open_sandbox(
     user: str | None = None,
     assignment: str | None = None,
 ) -> Sandbox:
-    """A fork server that knows its `assignment` gets ready for it while the graders load."""
+    """A fork server that knows its `assignment` prepares that one's bans for all its workers."""
     if uses_fork_server(confined=confined):
         hidden = [ENGINE, course.root, course.state, *private]
         return ForkingSandbox(course, confined, hidden, user, assignment)
@@ -102,19 +107,24 @@ class ForkingSandbox:
             "limits": vars(course.config.limits),
             "confined": confined,
             "user": user,
-            "preload": course.assignment(assignment).preload if assignment else [],
             "watched": course.config.bans_in(assignment) if assignment else [],
-            "graders": str(course.root / "autograder"),
             "data": str(course.data),
             "private": [str(path.resolve()) for path in private],
         }
-        self.import_path = import_path()
+        self.arguments = python_arguments("server", course)
         self.servers = {False: self._launch()}  # by whether it holds extra libraries
 
-    def share_core(self, core: int) -> None:
-        """A grader and its worker take turns, which is quickest on one core's caches."""
-        for pid in (os.getpid(), self.servers[False].process.pid):
-            os.sched_setaffinity(pid, {core})
+    def split(self, count: int, modules: Sequence[str]) -> list[Self]:
+        """This sandbox and its copies, for `count` graders. The modules are imported only once.
+
+        It returns at once, and the servers get ready meanwhile.
+        """
+        server = self.servers[False]
+        server.ask("prepare", modules)
+        copies = [copy.copy(self) for _ in range(count - 1)]
+        for other in copies:
+            other.servers = {False: server.forked()}
+        return [self, *copies]
 
     def connect(self, usual: Sequence[str], extra: Sequence[str]) -> "Channel":
         from pcakit.sandboxes.channel import WorkerChannel
@@ -122,7 +132,7 @@ class ForkingSandbox:
         for _ in range(2):
             server = self.servers[bool(extra)] = self.servers.get(bool(extra)) or self._launch()
             try:
-                server.control.send(json.dumps([*usual, *extra]).encode())
+                server.ask("start a worker", [*usual, *extra])
                 message, [descriptor], _, _ = socket.recv_fds(server.control, 2**16, 1)
             except (OSError, ValueError):  # something killed it, such as an unconfined answer
                 self.servers.pop(bool(extra)).close()
@@ -137,30 +147,45 @@ class ForkingSandbox:
             self.servers.popitem()[1].close()
 
     def _launch(self) -> "_Server":
-        return _Server(self.settings, self.import_path)
-
-
-class _Server:
-    def __init__(self, settings: object, import_path: list[Path]) -> None:
-        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno()), *import_path],
+            process = subprocess.Popen(
+                [sys.executable, *self.arguments],
                 env=inherited | SETTINGS,
                 cwd="/",
-                stdin=subprocess.DEVNULL,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
                 start_new_session=True,  # Ctrl-C must leave it alive to clean up
             )
-        self.control.send(json.dumps(settings).encode())
+        control.send(json.dumps(self.settings).encode())
+        return _Server(control, process)
+
+
+@dataclass
+class _Server:
+    control: socket.socket
+    process: subprocess.Popen[bytes] | None = None  # unless another server forked it
+
+    def ask(self, task: str, modules: Sequence[str] = (), descriptors: Sequence[int] = ()) -> None:
+        # A grader and its worker take turns, which is quickest on the same core's caches.
+        message = json.dumps([task, modules, list(os.sched_getaffinity(0))])
+        socket.send_fds(self.control, [message.encode()], descriptors)
+
+    def forked(self) -> "_Server":
+        control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self.ask("fork a server", descriptors=[theirs.fileno()])
+        return _Server(control)
 
     def stop_worker(self) -> None:
         with contextlib.suppress(OSError):  # if the server has gone, so has its worker
-            self.control.send(b"null")
+            self.ask("stop the worker")
 
     def close(self) -> None:
-        self.control.shutdown(socket.SHUT_RDWR)  # a forked copy of ours may hold it open too
-        self.control.close()
-        self.process.wait()
+        with self.control, contextlib.suppress(OSError):
+            self.control.shutdown(socket.SHUT_WR)  # a forked copy of ours may hold it open too
+            while self.control.recv(2**16):  # its end closes when it has cleaned up
+                pass
+        if self.process:
+            self.process.wait()

@@ -1,5 +1,6 @@
 """Libraries do slow setup on first use. The fork server uses them once, to spare each worker."""
 
+import contextlib
 import functools
 import io
 import pickle
@@ -17,9 +18,13 @@ _EVERYDAY += [np.linalg.eig, np.linalg.eigh, np.linalg.svd]
 
 
 def rehearse(limits: Limits) -> None:
+    """Called after each round of imports. A public helper may take part, with a `warm_up()`."""
     _rehearse_calls(limits)
     if "matplotlib.pyplot" in sys.modules:
         _rehearse_drawing()
+    for module in [module for name, module in sys.modules.items() if name.startswith("public.")]:
+        with contextlib.suppress(Exception):  # it only saves time
+            module.warm_up()
 
 
 @functools.cache

@@ -11,7 +11,7 @@ import os
 import resource
 import signal
 import socket
-import sys
+import traceback
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -27,44 +27,64 @@ from pcakit.sandboxes.worker import move_in, serve
 _OPEN_FILES = 64
 
 
-def main(control_fd: int) -> None:
-    control = socket.socket(fileno=control_fd)
-    settings = json.loads(control.recv(2**20))
-    limits = Limits(**settings["limits"])
-    sys.path.insert(0, settings["graders"])  # for the public drivers
-    import_libraries(["numpy.random", *settings["preload"]])
-    scratch = scratch_folder.make(Path(settings["data"]), copy_data=bool(settings["user"]))
-    worker, tried = 0, set[str]()
-    try:
-        confinement = None
-        if settings["confined"]:
-            confinement = Confinement(scratch, settings["private"], settings["user"])
-        while message := control.recv(2**16):
-            _stop(worker, scratch)
-            worker, modules = 0, json.loads(message)
-            if modules is None:
-                continue
-            if new := [module for module in modules if module not in tried]:
-                import_libraries(new)
-                reveal(settings["watched"])
-                tried.update(new)
-            if confinement:  # which means a class, so that this is paid back many times
-                rehearse(limits)
-            gc.freeze()  # a collection in the worker would copy every page that it looks at
-            ours, theirs = socket.socketpair()
-            worker = os.fork()
-            if worker == 0:
-                _become_worker(ours, limits, scratch, confinement)
-            with ours, theirs:
-                socket.send_fds(
-                    control, [json.dumps([worker, scratch]).encode()], [theirs.fileno()]
-                )
-    except ConnectionError:
-        pass  # the grader was killed
-    finally:
-        _stop(worker, scratch)
-        scratch_folder.remove(scratch)
-    os._exit(0)  # Python's own exit spends longer unloading the libraries than a check takes
+def main() -> NoReturn:
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # so that an answer's `input()` does not wait
+    _Server(json.loads(control.recv(2**20))).serve(control)
+
+
+class _Server:
+    def __init__(self, settings: dict[str, Any]) -> None:
+        self.settings, self.limits = settings, Limits(**settings["limits"])
+        self.imported: set[str] = set()
+        import_libraries(["numpy.random"])
+
+    def serve(self, control: socket.socket) -> NoReturn:
+        settings, worker, confinement = self.settings, 0, None
+        scratch = scratch_folder.make(Path(settings["data"]), copy_data=bool(settings["user"]))
+        try:
+            if settings["confined"]:
+                confinement = Confinement(scratch, settings["private"], settings["user"])
+            while (received := socket.recv_fds(control, 2**16, 1))[0]:
+                task, modules, cores = json.loads(received[0])
+                _stop(worker, scratch)
+                worker = 0
+                os.sched_setaffinity(0, cores)
+                self._prepare(modules)
+                if task == "fork a server":
+                    with socket.socket(fileno=received[1][0]) as other:
+                        if os.fork() == 0:
+                            control.close()
+                            self.serve(other)
+                elif task == "start a worker":
+                    ours, theirs = socket.socketpair()
+                    if (worker := os.fork()) == 0:
+                        _become_worker(ours, self.limits, scratch, confinement)
+                    with ours, theirs:
+                        reply = json.dumps([worker, scratch]).encode()
+                        socket.send_fds(control, [reply], [theirs.fileno()])
+        except ConnectionError:
+            pass  # the grader was killed
+        except Exception:
+            traceback.print_exc()
+        finally:
+            try:
+                _stop(worker, scratch)
+                scratch_folder.remove(scratch)
+                control.close()
+                while True:
+                    os.wait()  # for the servers that it forked; it raises when none is left
+            finally:
+                os._exit(0)  # Python's own exit takes longer than a check, to unload the libraries
+
+    def _prepare(self, modules: list[str]) -> None:
+        if new := [module for module in modules if module not in self.imported]:
+            import_libraries(new)
+            reveal(self.settings["watched"])
+            self.imported.update(new)
+            if self.settings["confined"]:  # which means a class, so this is paid back many times
+                rehearse(self.limits)
+        gc.freeze()  # a collection in the worker would copy every page that it looks at
 
 
 def _stop(worker: int, scratch: str) -> None:

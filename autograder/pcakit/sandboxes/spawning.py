@@ -15,18 +15,10 @@ from typing import TYPE_CHECKING
 
 from pcakit.model.course import Course
 from pcakit.sandboxes import scratch
-from pcakit.sandboxes.launching import SETTINGS, import_path
+from pcakit.sandboxes.launching import SETTINGS, python_arguments
 
 if TYPE_CHECKING:
     from pcakit.execution.protocol import Channel
-
-_BOOT = """\
-import gc, sys
-gc.disable()  # a collection only slows the imports
-sys.path[:] = sys.argv[1:]
-from pcakit.sandboxes.spawned import main
-main()
-"""
 
 
 class SpawningSandbox:
@@ -34,9 +26,9 @@ class SpawningSandbox:
 
     def __init__(self, course: Course) -> None:
         self.course = course
-        self.path = [str(course.root / "autograder"), *map(str, import_path())]
+        self.arguments = python_arguments("spawned", course)
         self.working: _Worker | None = None
-        self.next = _Worker(course, self.path, [])
+        self.next = _Worker(course, self.arguments, [])
 
     def connect(self, usual: Sequence[str], extra: Sequence[str]) -> "Channel":
         from pcakit.sandboxes.channel import WorkerChannel
@@ -44,10 +36,10 @@ class SpawningSandbox:
         self._stop()
         if self.next.process.poll() is not None:  # something killed it while it waited
             self.next.stop()
-            self.next = _Worker(self.course, self.path, usual)
+            self.next = _Worker(self.course, self.arguments, usual)
         worker = self.working = self.next
         worker.tell([*usual, *extra])
-        self.next = _Worker(self.course, self.path, usual)
+        self.next = _Worker(self.course, self.arguments, usual)
         limits = self.course.config.limits
         return WorkerChannel(worker.link, worker.process.pid, worker.scratch, limits, self._stop)
 
@@ -62,7 +54,7 @@ class SpawningSandbox:
 
 
 class _Worker:
-    def __init__(self, course: Course, path: list[str], modules: Sequence[str]) -> None:
+    def __init__(self, course: Course, arguments: list[str], modules: Sequence[str]) -> None:
         self.scratch = scratch.make(course.data)
         self.link, theirs = socket.socketpair()
         program, environment = sys.executable, os.environ | SETTINGS
@@ -73,7 +65,7 @@ class _Worker:
             options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}  # spared by Ctrl-C
         with theirs:
             self.process = subprocess.Popen(  # type: ignore[call-overload]
-                [program, "-P", "-c", _BOOT, *path],
+                [program, *arguments],
                 env=environment,
                 cwd=self.scratch,
                 stdin=subprocess.PIPE,
