@@ -105,6 +105,8 @@ def case(mistake=None, **parts):
         case("fixed-threshold", level="ax.axhline(0.9)"),
         case("fixed-threshold", level="ax.axhline(0.8)"),
         case("unlabelled-axes", names="ax.set_title('Scree plot'); ax.xlabel = 'component'"),
+        case("unlabelled-axes", level="ax.axhline(threshold); ax.axis('off')"),
+        case("unlabelled-axes", names="ax.twinx().set(xlabel='component', ylabel='share')"),
         case("mutates-input", names="ax.set(xlabel='k', ylabel='r'); ratios *= 100"),
     ],
 )
@@ -290,3 +292,16 @@ def test_one_wrong_part_of_a_plot_costs_part_of_its_marks_and_is_shown(grade):
     for name in ("plot_scree", "plot_scores"):
         assert base64.b64decode(result.exercises[name].figure).startswith(b"\x89PNG")
         assert result.exercises[name].figure in page
+
+
+def test_a_picture_cannot_show_hidden_data(grade):
+    """The plot's title has all that it was called with so far, and so would its picture."""
+
+    def picture(title):
+        names = f"SEEN.append(threshold); ax.set(xlabel='k', ylabel='r', title=str({title}))"
+        source = f"{HEAD}SEEN = []\n{SCREE}{body(SCREE_PARTS | {'names': names})}"
+        scree = grade(source, assignment="interpretation").exercises["plot_scree"]
+        assert scree.status == "passed"
+        return scree.figure
+
+    assert picture("SEEN") == picture("[0.78]") != picture("[0.78, 0.63]")

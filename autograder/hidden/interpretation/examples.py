@@ -44,7 +44,11 @@ CLASSES = np.array([1, 0, 2, 1, 0, 2, 0, 1])
 # Drawing is slow, so the hidden tests judge these same three drawings.
 MOST_RATIOS = np.arange(40, 10, -1) / 765, 0.99
 FEWEST_RATIOS = floats([0.62, 0.38]), 0.55
-OTHER_CLASSES = SCORES[:, :2], np.array([7, 3, 0, 7, 5, 9, 3, 0]), floats([0.62, 0.22, 0.1, 0.06])
+OTHER_CLASSES = (
+    SCORES[:, :2].copy(),
+    np.array([7, 3, 0, 7, 5, 9, 3, 0]),
+    floats([0.62, 0.22, 0.1, 0.06]),
+)
 
 EXAMPLES = {
     "kaiser_rule": [

@@ -131,10 +131,11 @@ def fixed_threshold(ratios, threshold, ax):
 
 @mistake("plot_scree", "unlabelled-axes")
 def unlabelled_axes(ratios, threshold, ax):
-    """One of your axes, or both, has no label.
+    """One of your axes, or both, has no label that shows.
 
     A reader needs to be told what each axis measures; a title or a legend does not say it. Look
     up `ax.set_xlabel` and `ax.set_ylabel`, and call them with brackets, not with `=`.
+    Label a shared axis on `ax` itself, as its twin's is hidden, and leave the axes switched on.
     """
     scree(ratios, threshold, ax)
     ax.set_ylabel("")

@@ -14,7 +14,7 @@ READERS = {scree: read_scree, score_plot: read_scores}
 
 def some_ratios(rng):
     """Descending fractions, of which no two look alike on a plot, and a threshold."""
-    values = np.cumsum(rng.uniform(1, 2, 6))[::-1] + 2
+    values = np.cumsum(rng.uniform(1, 2, 7))[::-1] + 2
     return values / values.sum(), float(rng.choice([0.58, 0.63, 0.67, 0.72, 0.83, 0.87]))
 
 

@@ -50,6 +50,15 @@ def in_pipeline(answer, n_components, X, y, new_rows):
     return {"predictions": pipeline.fit(X, y).predict(new_rows)}
 
 
+def warm_up():
+    """Runs in the process that workers are forked from, so that each is spared this setup."""
+    import pandas as pd
+    from sklearn.preprocessing import FunctionTransformer
+
+    for rows in (np.eye(3), pd.DataFrame(np.eye(3))):
+        in_pipeline(lambda _: FunctionTransformer(validate=True), 3, rows, np.ones(3), rows)
+
+
 def _with_ones(scores):
     numbers = np.asarray(scores).real  # from NumPy 2.5, `eig` gives complex numbers
     return np.column_stack([numbers, np.ones(len(numbers))])

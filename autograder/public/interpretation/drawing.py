@@ -5,12 +5,13 @@ import functools
 import io
 import pickle
 import re
-import sys
 
 import matplotlib as mpl
 import numpy as np
 
 WORDING = re.compile("lab|titl|legen|tick")  # in the name of a call that only adds words
+REPORT_TICKS, PICTURE_TICKS = 1, 6  # made ahead, on each axis of an empty figure
+_spare_figures = {REPORT_TICKS: [], PICTURE_TICKS: []}
 
 
 def scree(answer, ratios, threshold):
@@ -26,7 +27,7 @@ def picture(answer, *args):
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 
-    with _new_axes() as (ax, _):
+    with _new_axes(PICTURE_TICKS) as (ax, _):
         ax.locator_params(nbins=4)  # ticks are most of the cost of rendering
         with contextlib.suppress(Exception):
             answer(*args, ax)
@@ -38,6 +39,29 @@ def picture(answer, *args):
         png = io.BytesIO()
         Image.fromarray(np.asarray(canvas.buffer_rgba())).save(png, "png", compress_level=1)
         return png.getvalue()
+
+
+def warm_up():
+    """Runs in the process that workers are forked from, so that each is spared this setup."""
+    import pandas as pd
+    from matplotlib.mathtext import MathTextParser
+
+    def typical(ax):
+        ax.bar(["a", "b"], [3, 4], label="each")
+        ax.plot([0, 1], [3, 4], "o-", label="both")
+        ax.scatter([0, 1], [3, 4], c=[0, 1])
+        ax.axhline(1, linestyle="--")
+        pd.DataFrame(np.eye(2), columns=["x", "y"]).plot("x", "y", ax=ax)
+        ax.set(xlabel="$x_1$", ylabel="y")
+        ax.legend()
+
+    # A parsed formula holds its font's file open, and a worker inherits no open file.
+    forget_formulas = MathTextParser._parse_cached.cache_clear
+    picture(typical)
+    forget_formulas()
+    _draw_and_report(typical)
+    for ticks, count in [(REPORT_TICKS, 7), (PICTURE_TICKS, 2)]:  # what right work takes
+        _spare_figures[ticks] = [pickle.loads(_empty_figure(ticks)) for _ in range(count)]
 
 
 def _draw_and_report(answer, *args):
@@ -104,7 +128,7 @@ def _replaced(module, name, value):
 
 
 @contextlib.contextmanager
-def _new_axes():
+def _new_axes(ticks=REPORT_TICKS):
     """An empty Axes, and a way to ask whether anything was drawn on another new figure."""
     import matplotlib.pyplot as plt  # only where drawing happens: it is slow to import
 
@@ -112,10 +136,11 @@ def _new_axes():
         others = map(plt.figure, set(plt.get_fignums()) - before - {number})
         return any(stray.has_data() for other in others for stray in other.axes)
 
-    before = set(plt.get_fignums())
+    before, spare = set(plt.get_fignums()), _spare_figures[ticks]
+    figure = spare.pop() if spare else pickle.loads(_empty_figure(ticks))
     try:
-        figure = pickle.loads(_empty_figure())  # now pyplot's current one, so plt.xlabel reaches it
-        number = figure.number
+        # It becomes pyplot's current figure, so that plt.xlabel reaches it.
+        number = plt.figure(FigureClass=lambda **options: figure).number
         with _replaced(plt, "show", _do_nothing):  # it would block, or close the figure
             yield figure.axes[0], has_strayed
     finally:
@@ -124,17 +149,17 @@ def _new_axes():
 
 
 @functools.cache
-def _empty_figure():
+def _empty_figure(ticks):
     """Pickled, as loading an Axes is several times as quick as making one."""
-    import matplotlib.pyplot as plt
+    from matplotlib.figure import Figure
 
-    figure = plt.figure(figsize=(5.5, 3.8), dpi=80)
+    figure = Figure(figsize=(5.5, 3.8), dpi=80)
     figure.subplots_adjust(left=0.14, right=0.86, bottom=0.16)
     with mpl.rc_context({"axes.titley": 1}):
-        figure.add_subplot()
-    pickled = pickle.dumps(figure)
-    plt.close(figure)
-    return pickled
+        ax = figure.add_subplot()
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.get_major_ticks(ticks)
+    return pickle.dumps(figure)
 
 
 def _skip_layout(ax):
@@ -162,8 +187,8 @@ def _report(ax, strayed):
     return {
         "strayed": strayed,
         "legend": _legend_entries(ax.figure),
-        "x label": " ".join([*(a.get_xlabel() for a in titled), ax.figure.get_supxlabel()]),
-        "y label": " ".join([*(a.get_ylabel() for a in titled), ax.figure.get_supylabel()]),
+        "x label": " ".join([*(_label(a.xaxis) for a in titled), ax.figure.get_supxlabel()]),
+        "y label": " ".join([*(_label(a.yaxis) for a in titled), ax.figure.get_supylabel()]),
         "scales": [
             {
                 "limits": np.sort([twin.get_xlim(), twin.get_ylim()]),
@@ -173,6 +198,11 @@ def _report(ax, strayed):
             for twin in twins
         ],
     }
+
+
+def _label(axis):
+    is_drawn = axis.axes.axison and len(_shown([axis.axes, axis, axis.label])) == 3
+    return axis.label.get_text() if is_drawn else ""
 
 
 def _shown(artists):
@@ -258,7 +288,3 @@ def _legend_entries(figure):
         if isinstance(handle, drawable)
         for look in _looks(handle)[:1]
     ]
-
-
-if "matplotlib.pyplot" in sys.modules:
-    _empty_figure()  # made once in the process that a class's workers are forked from
