@@ -1,4 +1,4 @@
-"""The course's settings. docs/configuration.md describes every field."""
+"""The course's settings. pcakit's manual describes each, in docs/configuration.md."""
 
 from pcakit.config import Assignment, Config, Exercise, Library, Limits
 

@@ -27,7 +27,7 @@ def may_hold_answers(name: str) -> bool:
 
 def by_promise(names: Iterable[str]) -> list[str]:
     """The order in which to open files, when there may be too many to open them all."""
-    return sorted(names, key=lambda name: (not _is_code(name), name.count("/"), name))
+    return sorted(names, key=lambda name: (not is_code(name), name.count("/"), name))
 
 
 def read_document(name: str, data: bytes, exercises: Collection[str], limits: Limits) -> Document:
@@ -54,7 +54,7 @@ def choose(
         try:
             documents.append(read_document(name, given[name], exercises, config.limits))
         except Ungradable as problem:
-            if len(files) == 1 or (_is_code(name) and not name.endswith("__init__.py")):
+            if len(files) == 1 or (is_code(name) and not name.endswith("__init__.py")):
                 damaged += [f"{name}: {problem}"] if name in files else []
     progress = {document: sum(map(document.attempted, exercises)) for document in documents}
     documents.sort(key=lambda d: (-progress[d], PurePosixPath(d.name).stem != assignment))
@@ -99,5 +99,5 @@ def likeliest_assignment(files: Mapping[str, bytes], config: Config) -> str | No
     return max(evidence, key=evidence.__getitem__, default=None)
 
 
-def _is_code(name: str) -> bool:
+def is_code(name: str) -> bool:
     return name.lower().endswith((".py", ".ipynb"))
