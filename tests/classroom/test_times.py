@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from classroom.downloads import as_csv, intake_of
 from classroom.small_class import enter, set_deadline, totals
+from pcakit.classroom.sheets import read_sheet
 from pcakit.classroom.times import parse_time, read_times
 from pcakit.model.deadlines import Deadline, LatePolicy
 from pcakit.model.errors import UsageError
@@ -128,6 +130,45 @@ def test_an_extension_matches_by_any_key_in_the_sheet(rerun):
         assert (totals()["bo"], "extensions fit no" in printed) == (due, due == 90)
 
 
+def translated_times(tmp_path, *cells):
+    """`cells` follow the maximum grade, in the row of the one student who handed in."""
+    header = ["ID", "Nom", "Date limite", "Note", "Max", *(f"Titre {n}" for n in range(len(cells)))]
+    due = "lundi 4 janvier 2027, 09:00"
+    rows = [["P7", "Ada", due, "", "20", *cells], ["P8", "Bo", due, "", "20", *"-" * len(cells)]]
+    (tmp_path / "sheet.csv").write_text(as_csv([header, *rows]), encoding="utf-8")
+    sheet = read_sheet(tmp_path / "sheet.csv", "Note")
+    return sheet.times(intake_of(["Ada_7_assignsubmission_file/a.py"], roster=sheet.roster))
+
+
+@pytest.mark.parametrize(
+    ("text", "month"),
+    [
+        ("mardi 2 mars 2027, 16:59", 3),
+        ("Dienstag, 2. März 2027, 16:59", 3),
+        ("martes, 2 de febrero de 2027, 16:59", 2),
+        ("wtorek, 2 listopada 2027, 16:59", 11),
+        ("subota, 2. listopada 2027., 16:59", 10),  # the same word, in Croatian
+        ("tiistai 2. maaliskuuta 2027, 16.59", 3),
+        ("2027年 03月 2日(火曜日) 16:59", 3),
+        ("2027년 3월 2일, 화요일, 오후 4:59", 3),
+        ("Tuesday, 2 March 2027, 4:59 PM", 3),
+    ],
+)
+def test_moodles_times_in_any_language(tmp_path, text, month):
+    times = translated_times(tmp_path, "Oui", text, "typed text", "lundi 6 décembre 2027, 10:00")
+    assert times == {"7": datetime(2027, month, 2, 16, 59)}
+
+
+@pytest.mark.parametrize("text", ["02/03/2027 16:59", "2 blorp 2027, 16:59"])
+def test_a_translated_time_is_never_guessed(tmp_path, text):
+    with pytest.raises(UsageError, match="of Ada is of no use"):
+        translated_times(tmp_path, text, "-")
+
+
+def test_the_time_of_marking_is_not_taken_for_the_time_of_handing_in(tmp_path):
+    assert translated_times(tmp_path, "Oui", "lundi 6 décembre 2027, 10:00") == {}
+
+
 def test_times_in_a_translated_worksheet_are_not_silently_left_out(rerun):
     header = "Identifiant,Nom complet,Courriel,Note,Note maximale,Dernière modification"
     rows = [
@@ -135,6 +176,6 @@ def test_times_in_a_translated_worksheet_are_not_silently_left_out(rerun):
     ]
     write_class(Path(), {"notes.csv": "\n".join([header, *rows])})
     printed = rerun("--sheet", "notes.csv", "--column", "Note")
-    assert "Set Moodle to English" in printed and "Without late penalties" in printed
+    assert "no hand-in time" in printed and "Without late penalties" in printed
     printed = rerun("--times", "times.csv")
-    assert "Ready to upload" in printed and "English" not in printed
+    assert "Ready to upload" in printed and "no hand-in time" not in printed

@@ -47,7 +47,7 @@ class Inputs:
     recalled: list[str]  # the options that come from an earlier run
     column: GradeColumn | None
     notices: list[str]
-    has_unread_times: bool  # the sheet is Moodle's, but has no column of times in English
+    has_unread_times: bool  # the sheet is Moodle's, but its column of times was not found
 
     def is_given(self, path: Path) -> bool:
         return any(path.samefile(file) for file in self.files.values())

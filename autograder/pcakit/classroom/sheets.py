@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 
 from pcakit.classroom.filling import GradeColumn, number_in
@@ -10,10 +11,12 @@ from pcakit.classroom.intake import Intake
 from pcakit.classroom.matching import folded
 from pcakit.classroom.roster import Person, Roster
 from pcakit.classroom.tables import Spreadsheet, read_table
-from pcakit.classroom.times import time_in_cell
+from pcakit.classroom.times import parse_time, parse_translated_time, time_in_cell
 from pcakit.model.errors import UsageError
 
 _CANVAS_ASSIGNMENT = re.compile(r"(.*)\(\d+\)\s*", re.DOTALL)
+# In any language: a year of the common era and a time of day, or a dash for none.
+_MOODLE_TIME = re.compile(r"-|.*(?<!\d)20\d\d\D.*\d[:.h]\d\d.*")
 _LOGINS = ("SIS User ID", "SIS Login ID", "ID number", "Username", "Email address")
 _WANTED = (
     "Student and ID (Canvas) or Identifier and Grade (Moodle); "
@@ -41,19 +44,33 @@ class Sheet:
         return column
 
     @property
+    def is_translated(self) -> bool:
+        return self.roster.site == "Moodle" and self.table.column("Identifier") is None
+
+    @cached_property
     def time_column(self) -> int | None:
-        return self.table.column("Last modified (submission)")
+        table, grade = self.table, self.table.column(self.title or "Grade")
+        if not self.is_translated or grade is None:
+            return table.column("Last modified (submission)")
+        # Two columns of times follow the grade: the submission's, and then the grade's own.
+        columns = [
+            column
+            for column in range(grade + 1, len(table.header))
+            if all(_MOODLE_TIME.fullmatch(p.cells[column].strip()) for p in self.roster.people)
+        ]
+        return columns[0] if len(columns) > 1 else None
 
     def times(self, intake: Intake) -> dict[str, datetime]:
         """When Moodle received each hand-in. A team's members all show the team's time."""
         column = self.time_column
+        parse = parse_translated_time if self.is_translated else parse_time
         return {
             handin.student: moment
             for handin in intake.handins
             for person in handin.members
             if column is not None
             and not handin.added
-            and (moment := time_in_cell(self.table.path, person.name, person.cells[column]))
+            and (moment := time_in_cell(self.table.path, person.name, person.cells[column], parse))
         }
 
 

@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,13 +46,25 @@ def parse_time(text: str, day_first: bool | None = None) -> datetime:
     return readings.pop()
 
 
+def parse_translated_time(text: str) -> datetime:
+    """Like `parse_time`, for a time that names its month in any language."""
+    if re.search(r"\d[/.-]\d+[/.-]\d", text):  # dateparser would guess which number is the month
+        return parse_time(text)
+    import dateparser
+
+    moment = dateparser.parse(text, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]})
+    if moment is None:
+        raise ValueError("it is not a date and time that can be read")
+    return moment
+
+
 def time_in_cell(
-    path: Path, student: str, cell: str, day_first: bool | None = None
+    path: Path, student: str, cell: str, parse: Callable[[str], datetime]
 ) -> datetime | None:
     if cell.strip() in ("", "-"):
         return None
     try:
-        return parse_time(cell, day_first)
+        return parse(cell)
     except ValueError as problem:
         raise UsageError(
             f"{path}: the time {cell!r} of {student} is of no use, as {problem}; "
@@ -62,11 +76,11 @@ def read_times(path: Path) -> dict[str, datetime]:
     """A table of students' ids or names, and their times."""
     rows = read_pairs(path, _STUDENT_TITLES, _TIME_TITLES, "the columns student and submitted")
     times: dict[str, datetime] = {}
-    day_first = _is_day_first([cell for _, _, cell in rows])
+    parse = partial(parse_time, day_first=_is_day_first([cell for _, _, cell in rows]))
     for line, student, cell in rows:
         if not student and ":" in cell:
             raise UsageError(f"{path}, line {line}: the time {cell!r} has no student")
-        moment = time_in_cell(path, student, cell, day_first) if student else None
+        moment = time_in_cell(path, student, cell, parse) if student else None
         if moment and times.setdefault(student, moment) != moment:
             raise UsageError(f"{path} gives two different times for {student}; keep one")
     return times
