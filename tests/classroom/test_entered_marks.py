@@ -75,6 +75,14 @@ def test_rows_for_nobody_and_files_that_cannot_be_read(rerun):
     assert snapshot() == before
 
 
+def test_a_total_for_work_that_could_not_be_graded_is_shown_as_a_persons(here):
+    write_class(here / "class", {"di.ipynb": "{"})
+    enter("di,total,80,")
+    printed = pcakit("grade", "class", "--out", "out", cwd=here).stdout
+    [row] = [line for line in printed.splitlines() if line.startswith("  di ")]
+    assert row.split()[1:3] == ["80", "di.ipynb:"] and row.endswith("marked by hand")
+
+
 def test_rows_as_people_type_them(rerun):
     Path("out/marks.csv").write_text(
         "Week 3\n\nStudent ;Item;Points;Comments\n BO ;Project; 7,5 ;<b>Near</b>\n;;;\n"

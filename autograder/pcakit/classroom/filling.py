@@ -115,7 +115,7 @@ class GradeColumn:
                 continue
             filled.left_alone.append(f"{person.label}: {why}")
         filled.left_alone += [
-            f"{h.student}: matches no single row of the sheet"
+            f"{h.student}: matches no row of the sheet, or more than one"
             for h in intake.handins
             if not h.members
         ]

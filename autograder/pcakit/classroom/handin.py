@@ -13,11 +13,10 @@ from pcakit.model.errors import Ungradable
 from pcakit.model.results import SubmissionResult
 from pcakit.model.settings import Limits
 from pcakit.reading.cells import MAX_CANDIDATES
-from pcakit.reading.choosing import by_promise, may_hold_answers
+from pcakit.reading.choosing import by_promise, is_code, may_hold_answers
 
 _MAX_ARCHIVES = 3
 _LISTED = 5
-_CODE = (".py", ".ipynb")
 _DATA = (".csv", ".tsv", ".npy", ".npz", ".pyc", ".lock")
 _NOT_CODE = "it is not a notebook or a script"
 
@@ -79,7 +78,7 @@ class Handin:
             self.other_files = [
                 name
                 for name in entries
-                if name and not name.lower().endswith((*_CODE, *_DATA, "/"))
+                if name and not is_code(name) and not name.lower().endswith((*_DATA, "/"))
             ]
             for name in by_promise(n for n in entries if may_hold_answers(n) or escapes(n)):
                 entry = entries[name]

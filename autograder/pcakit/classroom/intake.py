@@ -18,7 +18,7 @@ from pcakit.classroom.sites.moodle import feedback_folder
 from pcakit.classroom.times import parse_time
 from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.settings import Config
-from pcakit.reading.choosing import is_clutter, likeliest_assignment
+from pcakit.reading.choosing import is_clutter, is_code, likeliest_assignment
 
 _SAMPLE = 7  # submissions read to tell which assignment a class answers
 _SOURCES = {"plain": "a file or folder for each student", "nbgrader": "nbgrader's submitted folder"}
@@ -202,7 +202,7 @@ def _last_attempt(own: list[tuple[Entry, Claim]], intake: Intake) -> Handin:
             _include(handin, entry, claim)
             continue
         intake.set_aside.append(account)
-    dropped = sorted(f for f in earlier - handin.entries.keys() if f.endswith((".py", ".ipynb")))
+    dropped = sorted(filter(is_code, earlier - handin.entries.keys()))
     if dropped:
         intake.notices.append(
             f"{handin.name or student}: only the last attempt is graded, "

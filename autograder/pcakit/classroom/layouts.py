@@ -21,6 +21,7 @@ from pcakit.classroom.sites.folders import (
 from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER
 from pcakit.model.settings import Config
+from pcakit.reading.choosing import is_code
 
 SITES = {"Canvas": canvas, "Moodle": moodle, "Blackboard": blackboard, "Brightspace": brightspace}
 _BY_DEPTH = re.compile(r"((?:folder/)*)student")
@@ -265,7 +266,7 @@ def _levels(names: Names) -> list[Names]:
 
 
 def _may_be_work(name: str) -> bool:
-    return "/" in name or is_archive(name) or name.lower().endswith((".py", ".ipynb"))
+    return "/" in name or is_archive(name) or is_code(name)
 
 
 def _has_timestamps(names: Names) -> bool:

@@ -100,9 +100,10 @@ def _row(mark: Mark, width: int) -> str:
     if len(slips) > 2:
         slips = [f"{len(slips)} of {len(mark.result.exercises)} not passed"]
     slips += [f"late, -{mark.tally.late_penalty:g}"] if mark.tally.late_penalty else []
-    slips += ["marked by hand"] if any(map(mark.is_marked, mark.by_hand)) else []
-    detail = shorten(one_line(mark.result.reason or ", ".join(slips)), 100)
-    return f"{shorten(one_line(mark.label), 32):{width}}  {_score(mark.tally.total):>8}  {detail}"
+    details = [shorten(one_line(mark.result.reason), 100)] if mark.result.reason else slips
+    details += ["marked by hand"] if any(map(mark.is_marked, mark.by_hand)) else []
+    label = shorten(one_line(mark.label), 32)
+    return f"{label:{width}}  {_score(mark.tally.total):>8}  {', '.join(details)}"
 
 
 def _score(score: float | None) -> str:
