@@ -19,14 +19,13 @@ class _Parser(argparse.ArgumentParser):
         raise UsageError(f"{message} (see {self.prog} --help)")
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(argv: list[str]) -> argparse.ArgumentParser:
     parser = _Parser(prog="pcakit", description="An auto-graded course, and the tools to teach it.")
     course_help = "the course's folder (default: the nearest above here, or the packaged one)"
     parser.add_argument("--course", type=Path, metavar="DIR", help=course_help)
     parser.add_argument("--version", action="version", version=f"pcakit {pcakit.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    present = [path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py")]
-    for name in sorted(present, key=f"{_ORDER} {' '.join(sorted(present))}".split().index):
+    for name in _commands(argv):
         module = importlib.import_module(f"pcakit.commands.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
         module.configure(command)
@@ -37,9 +36,18 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _commands(argv: list[str]) -> list[str]:
+    """The one that the line starts with, so that no other is loaded. Or else all, for `--help`."""
+    present = sorted(path.stem for path in (Path(__file__).parent / "commands").glob("[a-z]*.py"))
+    if argv and argv[0] in present:
+        return argv[:1]
+    return sorted(present, key=[*_ORDER.split(), *present].index)
+
+
 def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        args = _parser().parse_args(argv)
+        args = _parser(argv).parse_args(argv)
         return args.run(args)
     except UsageError as error:
         problem = str(error)

@@ -4,7 +4,7 @@ import contextlib
 import functools
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,29 +12,28 @@ import pcakit
 from pcakit.compare import as_array
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.learner.hints import NOTHING_TO_HINT, next_hint
-from pcakit.learner.kernel.report import Report
+from pcakit.learner.kernel.report import Report, WithoutTraceback
 from pcakit.learner.kernel.running import Interrupted, KernelChecker
 from pcakit.learner.names import no_such_exercise, owners
 from pcakit.learner.remaining import without_untried_options, written_reminder
 from pcakit.model.course import Course, find_course
 from pcakit.model.results import ExerciseResult
 from pcakit.render import terminal
+from pcakit.render.status import first_unfinished
 
 __all__ = ["as_array", "check", "hint", "one_figure", "ready"]
 
 Namespace = dict[str, Any]
 
 
-class NotPassed(AssertionError):
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of a traceback through the checker."""
-        return [str(self)]
+class NotPassed(WithoutTraceback, AssertionError):
+    """Tells nbgrader that a cell's check has failed."""
 
 
 def check(*exercises: Any) -> Report:
     """Checks the named exercises as they are now defined, or with no name the whole assignment."""
     namespace, config = sys._getframe(1).f_globals, _course().config
-    names = list(map(_name, exercises)) or [_likeliest(list(config.assignments), namespace)]
+    names = _names(exercises, namespace)
     asked, unknown = _by_assignment(names, namespace)
     for name in unknown:
         print(no_such_exercise(config, name))
@@ -58,11 +57,11 @@ def ready(*exercises: Any) -> bool:
 
     It does not wait for an exercise that the course has dropped.
     """
-    namespace, assignments = sys._getframe(1).f_globals, list(_course().config.assignments)
-    names = list(map(_name, exercises)) or [_likeliest(assignments, namespace)]
+    namespace = sys._getframe(1).f_globals
+    asked, _ = _by_assignment(_names(exercises, namespace), namespace)
     waiting = [
         name
-        for assignment, chosen in _by_assignment(names, namespace)[0].items()
+        for assignment, chosen in asked.items()
         for name, result in _results(assignment, chosen, namespace, explained=False).items()
         if result.status != "passed"
     ]
@@ -74,14 +73,13 @@ def ready(*exercises: Any) -> bool:
 def hint(exercise: Any = None) -> None:
     """Shows the next of an exercise's three hints. With no name, the first unfinished one's."""
     namespace, config = sys._getframe(1).f_globals, _course().config
-    name = _name(exercise or _likeliest(list(config.assignments), namespace))
+    [name] = _names([exercise] if exercise else [], namespace)
     if owners(config, name):
         print(terminal.wrap(next_hint(_course(), name)))
     elif name in config.assignments:
         settings = config.assignments[name]
         results = _results(name, list(settings.exercises), namespace, explained=False)
-        required, _ = without_untried_options(settings, results)
-        first = next((each for each in required if required[each].status != "passed"), None)
+        first = first_unfinished(without_untried_options(settings, results)[0])
         print(terminal.wrap(next_hint(_course(), first) if first else NOTHING_TO_HINT))
     else:
         print(no_such_exercise(config, name))
@@ -127,7 +125,7 @@ def _by_assignment(
     return asked, unknown
 
 
-def _likeliest(assignments: list[str], namespace: Namespace) -> str:
+def _likeliest(assignments: Iterable[str], namespace: Namespace) -> str:
     """The one that this notebook defines most of."""
     settings = _course().config.assignments
     return max(assignments, key=lambda a: len(settings[a].exercises.keys() & namespace.keys()))
@@ -141,8 +139,10 @@ def _saved_notebook(assignment: str, namespace: Namespace) -> list[Path]:
     return [path for path in paths if os.path.isfile(path)][:1]  # noqa: PTH113
 
 
-def _name(exercise: Any) -> str:
-    return exercise if isinstance(exercise, str) else getattr(exercise, "__name__", repr(exercise))
+def _names(exercises: Iterable[Any], namespace: Namespace) -> list[str]:
+    """An exercise is given by its name or as itself. None at all means the whole assignment."""
+    names = [e if isinstance(e, str) else getattr(e, "__name__", repr(e)) for e in exercises]
+    return names or [_likeliest(_course().config.assignments, namespace)]
 
 
 @functools.cache

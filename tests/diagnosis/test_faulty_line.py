@@ -54,6 +54,8 @@ def test_most_wrong_answers_are_shown_their_line_and_few_another(check):
         ("return Z @ vectors[:k]", "`Z` is 4×3 and `vectors[:k]` is 2×3; a matrix product"),
         ("return Z + vectors[:, :k]", "`Z` is 4×3 and `vectors[:, :k]` is 3×2, so they cannot"),
         ("return Z.shape(0)", "`Z.shape` is a tuple of 2 entries, not a function"),
+        ("return Z(0, k)", "`Z` is 4×3, not a function"),
+        ("return Z[[[0], [1, 2]]]", "Python cannot work out"),
         ("return Z ^ 2", "`^` does not raise to a power"),
         ("return Z - Z.mean", "`Z.mean` is a function that has not been called"),
         ("return Z if Z > 0 else -Z", "`Z > 0` is 4×3, but a condition"),

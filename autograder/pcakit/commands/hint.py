@@ -17,8 +17,8 @@ def run(args: Namespace) -> int:
 
     course, name = find_course(args.course), args.exercise
     if not name or (name in course.config.assignments and not owners(course.config, name)):
-        from pcakit.learner.checking import first_unfinished
+        from pcakit.learner.checking import next_exercise
 
-        name = first_unfinished(course, name)
+        name = next_exercise(course, name)
     print(wrap(next_hint(course, name) if name else NOTHING_TO_HINT))
     return 0

@@ -3,7 +3,7 @@
 import base64
 import contextlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,6 +14,7 @@ from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.results import SubmissionResult
 from pcakit.reading.choosing import choose, likeliest_assignment
 from pcakit.reading.neighbours import on_disk
+from pcakit.render.status import first_unfinished
 from pcakit.render.terminal import render, use_colour, wrap
 from pcakit.sandboxes.launching import Sandbox, open_sandbox
 
@@ -27,8 +28,7 @@ class Target(NamedTuple):
     only: tuple[str, ...] = ()  # its exercises to check, if not all
 
 
-@dataclass(frozen=True)
-class Checked:
+class Checked(NamedTuple):
     assignment: str
     result: SubmissionResult
     notes: list[str]  # on what else there is to do
@@ -37,8 +37,7 @@ class Checked:
 
     @property
     def first_unfinished(self) -> str | None:
-        exercises = self.result.exercises.items()
-        return next((name for name, result in exercises if result.status != "passed"), None)
+        return first_unfinished(self.result.exercises)
 
     def picture_notes(self, names: Iterable[str]) -> list[str]:
         return [
@@ -62,9 +61,8 @@ class Checker:
         course, (assignment, paths, only) = self.course, target
         result, notes = self.check(*target), list[str]()
         if result.exercises and not only:
-            required, notes = without_untried_options(
-                course.assignment(assignment), result.exercises
-            )
+            settings = course.assignment(assignment)
+            required, notes = without_untried_options(settings, result.exercises)
             result = replace(result, exercises=required)
             notes += written_reminder(course, assignment, paths)
         has_scores = self.hidden and course.has_hidden(assignment)
@@ -99,16 +97,17 @@ def understand(course: Course, words: list[str], assignment: str | None) -> list
     """What a learner means by these files, assignments and exercises."""
     config, files, asked = course.config, list[Path | None](), dict[str, tuple[str, ...]]()
     for word in words:
-        having = [] if Path(word).is_file() else owners(config, word)
-        if having:
+        if Path(word).is_file():
+            files.append(Path(word))
+        elif having := owners(config, word):
             owner = assignment if assignment in having else having[0]
             asked[owner] = (*asked.get(owner, ()), word)
-        elif word in config.assignments and not Path(word).is_file():
+        elif word in config.assignments:
             asked[word] = ()
         elif word.isidentifier() and not Path(word).exists() and closest(config, word):
             raise UsageError(no_such_exercise(config, word))
         else:
-            files.append(Path(word))
+            files.append(Path(word))  # `what_to_check` says what is wrong with it
     return [
         Target(name, paths, only)
         for file in files or [None]
@@ -117,7 +116,7 @@ def understand(course: Course, words: list[str], assignment: str | None) -> list
     ]
 
 
-def first_unfinished(course: Course, assignment: str | None) -> str | None:
+def next_exercise(course: Course, assignment: str | None) -> str | None:
     """The first exercise that does not pass, in the assignment that was saved last."""
 
     def last_saved(target: Target) -> float:
@@ -143,10 +142,10 @@ def what_to_check(
     if assignment:
         course.assignment(assignment)
     if file:
+        if file.is_dir():
+            raise UsageError(f"{file} is a folder, not a file")
         if not file.is_file():
-            raise UsageError(
-                f"{file} is a folder, not a file" if file.is_dir() else f"there is no file {file}"
-            )
+            raise UsageError(f"there is no file {file}")
         assignment = assignment or likeliest_assignment(_read(course, [file]), course.config)
         by_name = file.stem if file.stem in course.config.assignments else None
         return {assignment or by_name or next(iter(course.config.assignments)): [file]}

@@ -12,9 +12,6 @@ def keys() -> Iterator[Callable[[], str]]:
     if sys.platform == "win32":
         import msvcrt
 
-        import colorama  # pytest brings it along there
-
-        colorama.just_fix_windows_console()  # clearing the screen needs this, even with no colour
         yield lambda: msvcrt.getwch() if msvcrt.kbhit() else ""
         return
     import select

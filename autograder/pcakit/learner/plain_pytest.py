@@ -48,11 +48,9 @@ class _Plugin(Fixtures):
         asked = {self._assignment(item) for item in items if exercise_of(item)}
         if not asked:
             return
-        file = config.getoption("submission", None)
+        file, only = config.getoption("submission", None), min(asked) if len(asked) == 1 else None
         try:
-            self.targets = what_to_check(
-                self.course, file, asked.pop() if len(asked) == 1 else None
-            )
+            self.targets = what_to_check(self.course, file, only)
         except UsageError as error:
             raise pytest.UsageError(str(error)) from None
         hidden = any(self._is_hidden(item) for item in items)
@@ -66,10 +64,10 @@ class _Plugin(Fixtures):
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
-        """The runner has run this same test; it adds the retries and the diagnosis."""
-        name, assignment = exercise_of(pyfuncitem), self._assignment(pyfuncitem)
-        if name is None:
+        """Gives the test the verdict that `pcakit check` gets for it, with its diagnosis."""
+        if (name := exercise_of(pyfuncitem)) is None:
             return None
+        assignment = self._assignment(pyfuncitem)
         if assignment not in self.results:
             self.results[assignment] = self.checker.check(assignment, self.targets[assignment])
         result = self.results[assignment]
@@ -79,26 +77,18 @@ class _Plugin(Fixtures):
         if not without_untried_options(self.course.assignment(assignment), {name: exercise})[0]:
             pytest.skip(f"{name} is optional, and not attempted")
         tests = self.checker.graders[assignment].graders.suite.tests[name]
-        passed = {(check.title, check.hidden): check.passed for check in exercise.checks}
-        verdicts = {
-            (t.item.path, t.item.name): passed.get((t.title, t.hidden), True) for t in tests
-        }
+        failed = {(check.title, check.hidden) for check in exercise.checks if not check.passed}
+        verdicts = {(t.item.path, t.item.name): (t.title, t.hidden) not in failed for t in tests}
         # What no single test shows, such as a changed argument, fails them all.
-        own_failure = not all(verdicts.values())
-        if exercise.status == "passed" or (
-            own_failure and verdicts.get((pyfuncitem.path, pyfuncitem.name))
-        ):
+        is_spared = not all(verdicts.values()) and verdicts.get((pyfuncitem.path, pyfuncitem.name))
+        if exercise.status == "passed" or is_spared:
             return True
         first = (assignment, name) not in self.explained
         self.explained.add((assignment, name))
         pytest.fail(render_details(exercise) if first else f"As above, for {name}.", pytrace=False)
 
     def _assignment(self, item: pytest.Item) -> str:
-        return (
-            item.path.relative_to(self.course.root / "autograder").parts[1]
-            if exercise_of(item)
-            else ""
-        )
+        return item.path.relative_to(self.course.root / "autograder").parts[1]
 
     def _is_hidden(self, item: pytest.Item) -> bool:
         return item.path.is_relative_to(self.course.root / "autograder" / "hidden")

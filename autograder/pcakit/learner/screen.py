@@ -1,12 +1,14 @@
 """The screen of `check --watch`: how far the work has come, and its first unfinished exercise."""
 
+import math
 from dataclasses import dataclass
 
 from pcakit.learner.checking import Checked
 from pcakit.model.text import printable
-from pcakit.render.terminal import render_exercises, wrap
+from pcakit.render.terminal import render_exercises, title, wrap
 
-_KEYS = "Save the file to check again.   h: hint   m: {more}   q: quit"
+_SAVE = "Save the file to check again."
+_KEYS = _SAVE + "   h: hint   m: {more}   q: quit"
 _CUT = "    ... (press m for the rest)"
 
 
@@ -18,15 +20,13 @@ class Screen:
 
     def text(self, *, colour: bool) -> str:
         """All of it, for a pipe or a file."""
-        return "\n".join(
-            [*self._top(), *self._verdict(colour), "", "Save the file to check again."]
-        )
+        return "\n".join([*self._top(), *self._verdict(colour), "", _SAVE])
 
     def fitted(self, columns: int, rows: int, *, colour: bool) -> str:
         """The details give way first, and from their end, so that the verdict stays in view."""
 
         def height(lines: list[str]) -> int:
-            return sum(max(1, -(-len(line) // columns)) for line in lines)
+            return sum(max(1, math.ceil(len(line) / columns)) for line in lines)
 
         top, verdict = self._top(), self._verdict(colour)
         hint = ["", *wrap(self.hint).split("\n")] if self.hint else []
@@ -40,13 +40,10 @@ class Screen:
 
     def _top(self) -> list[str]:
         result = self.checked.result
-        title = (
-            f"{self.checked.assignment}: {result.file}" if result.file else self.checked.assignment
-        )
         passed = [exercise.status == "passed" for exercise in result.exercises.values()]
         bar = "".join("###" if is_passed else "---" for is_passed in passed)
         progress = [f"[{bar}] {sum(passed)} of {len(passed)} passed"] if passed else []
-        return [printable(title), *progress, ""]
+        return [title(self.checked.assignment, result), *progress, ""]
 
     def _verdict(self, colour: bool) -> list[str]:
         checked, result = self.checked, self.checked.result

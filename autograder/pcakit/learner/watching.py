@@ -12,7 +12,7 @@ from pcakit.learner.checking import Checker, Target
 from pcakit.learner.hints import NOTHING_TO_HINT, next_hint
 from pcakit.learner.keyboard import keys
 from pcakit.learner.screen import Screen
-from pcakit.render.terminal import use_colour
+from pcakit.render.terminal import allow_escape_codes, use_colour
 
 _POLL_SECONDS = 0.01
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
@@ -22,13 +22,14 @@ def watch(checker: Checker, targets: list[Target], start: Target) -> None:
     """Follows the file that was saved last, until the learner quits."""
     screens = _screens(checker, targets, start)
     if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        _converse(checker, screens)
+        _watch_with_keys(checker, screens)
         return
     for screen in filter(None, screens):
         print("\n" + screen.text(colour=use_colour()), flush=True)
 
 
-def _converse(checker: Checker, screens: Iterator[Screen | None]) -> None:
+def _watch_with_keys(checker: Checker, screens: Iterator[Screen | None]) -> None:
+    allow_escape_codes()
     screen, drawn = None, None
     with keys() as pressed:
         try:

@@ -1,5 +1,7 @@
 """How each verdict is shown: always a sign and a word, so that colour is never needed."""
 
+from collections.abc import Mapping
+
 from pcakit.model.results import ExerciseResult
 
 _LOOKS = {
@@ -16,6 +18,10 @@ _LOOKS = {
 def look(result: ExerciseResult) -> tuple[str, str, str]:
     """A sign, the verdict in words, and its tone."""
     return ("~", "another convention", "mixed") if result.convention else _LOOKS[result.status]
+
+
+def first_unfinished(exercises: Mapping[str, ExerciseResult]) -> str | None:
+    return next((name for name, result in exercises.items() if result.status != "passed"), None)
 
 
 def has_details(result: ExerciseResult) -> bool:

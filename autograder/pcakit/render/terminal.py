@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from pcakit.model.layout import CHECKER
 from pcakit.model.results import Comparison, ExerciseResult, Finding, SubmissionResult
 from pcakit.model.text import printable
-from pcakit.render.status import has_details, look
+from pcakit.render.status import first_unfinished, has_details, look
 
 WIDTH = 78
 _PROGRAM = f"python {CHECKER}" if sys.argv[0].endswith(CHECKER) else "pcakit"
@@ -23,11 +23,16 @@ _IN_ASCII = str.maketrans(
 def use_colour() -> bool:
     if not sys.stdout.isatty() or "NO_COLOR" in os.environ:
         return False
+    allow_escape_codes()
+    return True
+
+
+def allow_escape_codes() -> None:
+    """A Windows console must be asked, before it shows colour or clears its screen."""
     if sys.platform == "win32":
         import colorama  # pytest brings it along there
 
         colorama.just_fix_windows_console()
-    return True
 
 
 def _for_console(text: str) -> str:
@@ -47,9 +52,8 @@ def render_details(result: ExerciseResult, *, evidence: bool = False) -> str:
     if result.comparison:
         parts += _comparison(result.comparison)
     if result.printed.strip():
-        parts.append(
-            "It printed:\n" + textwrap.indent("\n".join(result.printed.splitlines()[:10]), "  ")
-        )
+        printed = "\n".join(result.printed.splitlines()[:10])
+        parts.append("It printed:\n" + textwrap.indent(printed, "  "))
     for check in result.checks if evidence else ():
         if check.evidence:
             parts.append(wrap(f"It fails this hidden check: {check.title}", WIDTH - 4))
@@ -113,11 +117,8 @@ def render_exercises(
         sign, words, tone = look(result)
         heading = f"{sign} {name:{width}}  {words}"
         heading += f" [{result.mistake}]" if result.mistake else ""
-        heading += (
-            f"  {result.score:g}/{result.max_score:g}"
-            if scores and result.score is not None
-            else ""
-        )
+        if scores and result.score is not None:
+            heading += f"  {result.score:g}/{result.max_score:g}"
         lines.append(f"\x1b[{_COLOURS[tone]}m{heading}\x1b[0m" if colour else heading)
         if has_details(result):
             lines.append(textwrap.indent(render_details(result, evidence=evidence), "    ") + "\n")
@@ -132,20 +133,20 @@ def render(
         render_exercises(result.exercises, colour=colour, scores=scores, evidence=evidence),
     ]
     if result.status == "graded":
-        unfinished = _unfinished(result)
-        summary = f"{len(result.exercises) - len(unfinished)} of {len(result.exercises)} passed."
+        passed = sum(exercise.status == "passed" for exercise in result.exercises.values())
+        summary = f"{passed} of {len(result.exercises)} passed."
         summary += f" Score: {result.score:g} of {result.max_score:g}." if scores else ""
-        parts.append(
-            summary + (f" For a nudge: {_PROGRAM} hint {unfinished[0]}" if unfinished else "")
-        )
+        if name := first_unfinished(result.exercises):
+            summary += f" For a nudge: {_PROGRAM} hint {name}"
+        parts.append(summary)
     return "\n\n".join(filter(None, parts))
 
 
+def title(assignment: str, result: SubmissionResult) -> str:
+    return printable(f"{assignment}: {result.file}" if result.file else assignment)
+
+
 def _heading(assignment: str, result: SubmissionResult) -> str:
-    lines = [f"{assignment}: {result.file}" if result.file else assignment, *result.notes]
+    lines = [title(assignment, result), *result.notes]
     lines += [f"Not graded: {result.reason}"] if result.reason else []
     return _for_console(printable(wrap("\n".join(lines))))
-
-
-def _unfinished(result: SubmissionResult) -> list[str]:
-    return [name for name, exercise in result.exercises.items() if exercise.status != "passed"]

@@ -199,7 +199,9 @@ class _Explainer:
         if storing and isinstance(owner, tuple):
             return "tuple-is-fixed", node, [node.value]
         ends = [e for i in indexes for e in ((i.start, i.stop) if type(i) is slice else (i,))]
-        if any(np.asarray(end).dtype.kind == "f" for end in ends if shape_of(end) is not None):
+        if any(
+            isinstance(x, float | np.floating) for end in ends for x in np.array(end, object).flat
+        ):
             return "fraction-as-index", node.slice, [node.slice]
         if isinstance(owner, list | tuple) and isinstance(index, tuple | list | np.ndarray):
             return "list-index", node, [node.value]

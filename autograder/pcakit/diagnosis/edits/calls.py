@@ -253,8 +253,9 @@ def _arguments(scope: Scope, node: ast.Call) -> Edits:
         for variable in scope.available(node, "vector"):
             placed = changed(node, args=[fill(variable, node), *args])
             yield Edit(1 + 3 * (variable in scope.parameters), "missing-argument", node, placed)
-    is_own = name in scope.steps or function in scope.watched.program.functions
-    if is_own or (has_failed and isinstance(function, FunctionType)):
+    is_python = isinstance(function, FunctionType)
+    is_own = name in scope.steps or (is_python and function in scope.watched.program.functions)
+    if is_own or (has_failed and is_python):
         for variable in scope.available(node):
             cost = 0.5 if scope.is_unused(variable) else 3 if has_failed else 7
             longer = changed(node, args=[*args, fill(variable, node)])

@@ -9,9 +9,15 @@ from pcakit.model.results import ExerciseResult
 from pcakit.render import terminal
 
 
-def ipython() -> Any:
+def _ipython() -> Any:
     """The running IPython, if this is one."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+class WithoutTraceback(BaseException):
+    def _render_traceback_(self) -> list[str]:
+        """IPython shows this in place of a traceback through the checker."""
+        return [str(self)]
 
 
 @dataclass(repr=False)
@@ -21,7 +27,7 @@ class Report:
     exercises: dict[str, ExerciseResult]
     notes: list[str] = field(default_factory=list)  # on what else there is to do
     understood: bool = True  # whether every name that was asked for is an exercise
-    shown_during: object = None  # the run of a cell
+    shown_during: object = None  # the run of the cell in which `show` showed it
 
     @property
     def passed(self) -> bool:
@@ -41,10 +47,10 @@ class Report:
         return html.render_exercises(self.exercises) + "".join(notes)
 
     def show(self) -> None:
-        """At once, as a cell would show only the value of its last line."""
+        """Shows it at once, since a cell by itself shows only the value of its last line."""
         if not (self.exercises or self.notes):
             return
-        if shell := ipython():
+        if shell := _ipython():
             self._ipython_display_()
             self.shown_during = shell.displayhook.exec_result
         elif not hasattr(sys, "ps1"):  # Python's own prompt prints each value
@@ -58,12 +64,12 @@ class Report:
             display({"text/plain": repr(self), "text/html": self._repr_html_()}, raw=True)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """And this, for one that stands in a list."""
+        """IPython calls this for a report inside a list or a tuple."""
         brief = "passed" if self.passed else "not passed"
         printer.text(brief if self._was_just_shown() else repr(self))
 
     def _was_just_shown(self) -> bool:
-        shell = ipython()
+        shell = _ipython()
         return bool(shell and self.shown_during) and (
             self.shown_during is shell.displayhook.exec_result
         )

@@ -16,6 +16,7 @@ from pcakit.execution.programs import seed_random_numbers
 from pcakit.execution.protocol import Load
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.live import LiveWork, live_grader
+from pcakit.learner.kernel.report import WithoutTraceback
 from pcakit.learner.kernel.scripts import own_scripts
 from pcakit.learner.kernel.state import left_as_found, working_copies
 from pcakit.model.results import ExerciseResult, verdict
@@ -105,16 +106,12 @@ class _Work(LiveWork):
         return super().verdict(name)
 
 
-class Interrupted(KeyboardInterrupt):
+class Interrupted(WithoutTraceback, KeyboardInterrupt):
     """The learner pressed Stop. As an error, it keeps Run All from going on to the next cell."""
 
     def __init__(self, results: dict[str, ExerciseResult]) -> None:
         super().__init__("You stopped the check.")
         self.results = results
-
-    def _render_traceback_(self) -> list[str]:
-        """IPython shows this in place of a traceback through the checker."""
-        return [str(self)]
 
 
 @dataclass

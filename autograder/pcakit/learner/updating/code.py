@@ -5,18 +5,14 @@ import re
 from collections.abc import Collection, Iterator
 
 from pcakit.reading.lesson import fingerprint
+from pcakit.reading.statements import Statement, statements_of
 
 Definition = ast.FunctionDef | ast.ClassDef
 
 
-def _parse(source: str) -> ast.Module:
-    """Code that Python cannot read counts as empty, so an update leaves it as it is."""
-    for text in (source, re.sub(r"(?m)^[%!]", "#", source)):  # IPython's own lines
-        try:
-            return ast.parse(text)
-        except (SyntaxError, ValueError):
-            continue
-    return ast.Module([], [])
+def _readable(source: str) -> list[Statement]:
+    """What Python cannot read is left out, so an update leaves it as it is."""
+    return [statement for statement in statements_of(source) if isinstance(statement, Statement)]
 
 
 def defined_names(source: str) -> list[str]:
@@ -25,31 +21,18 @@ def defined_names(source: str) -> list[str]:
 
 def bound_names(source: str) -> set[str]:
     """The names that this code gives to the code after it."""
-    names = set(defined_names(source))
-    for statement in _parse(source).body:
-        if not isinstance(statement, Definition):
-            names.update(_stored(statement))
-    return names
+    return set(defined_names(source)).union(*(each.names.binds for each in _readable(source)))
 
 
 def needed_names(source: str) -> set[str]:
     """The names that this code takes from other code."""
-    tree = _parse(source)
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - set(_stored(tree))
-
-
-def _stored(tree: ast.AST) -> Iterator[str]:
-    for node in ast.walk(tree):
-        match node:
-            case ast.Name(id=name, ctx=ast.Store()) | ast.arg(arg=name):
-                yield name
-            case ast.alias():
-                yield node.asname or node.name.partition(".")[0]
+    return {name for each in _readable(source) for name in each.names.reads} - bound_names(source)
 
 
 def _definitions(source: str) -> dict[str, Definition]:
     """Functions, classes and methods, by their full names."""
-    found = {node.name: node for node in _parse(source).body if isinstance(node, Definition)}
+    nodes = (statement.node for statement in _readable(source))
+    found = {node.name: node for node in nodes if isinstance(node, Definition)}
     return found | {
         f"{name}.{method.name}": method
         for name, node in found.items()
@@ -59,11 +42,8 @@ def _definitions(source: str) -> dict[str, Definition]:
 
 
 def _heading(name: str, node: Definition) -> str:
-    parameters = (
-        each.arg
-        for each in ast.walk(getattr(node, "args", ast.Pass()))
-        if isinstance(each, ast.arg)
-    )
+    parts = ast.walk(node.args) if isinstance(node, ast.FunctionDef) else ()
+    parameters = [part.arg for part in parts if isinstance(part, ast.arg)]
     return f"{name}({', '.join(parameters)})"
 
 

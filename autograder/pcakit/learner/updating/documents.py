@@ -12,6 +12,7 @@ from typing import Any
 
 from pcakit.learner.updating import code
 from pcakit.learner.updating.merging import Piece, merge
+from pcakit.model.errors import Ungradable
 from pcakit.reading.lesson import WRITTEN, fingerprint, label_of, recorded_fingerprints
 
 _OUR_ID = re.compile(r"(?P<role>text|code|setup|answer|check|written)-(?P<name>\w+)")
@@ -26,7 +27,7 @@ def fingerprints_of(files: Mapping[Path, bytes]) -> set[str]:
     """Of every piece, docstring and heading in these untouched notebooks and scripts."""
     found: set[str] = set()
     for path, data in files.items():
-        with contextlib.suppress(*_DAMAGE):
+        with contextlib.suppress(Ungradable, *_DAMAGE):
             for piece in _cells(json.loads(data)) if _is_notebook(path) else _statements(data):
                 found.update(map(fingerprint, [piece.source, *code.contracts(piece.code)]))
     return found
@@ -39,6 +40,8 @@ def updated(path: Path, mine: bytes, new: bytes, ours: set[str]) -> tuple[bytes,
         return (_notebook if _is_notebook(path) else _script)(mine, new, ours)
     except SyntaxError as error:
         raise Unreadable(f"Python cannot read its line {error.lineno}: {error.msg}") from None
+    except Ungradable as problem:
+        raise Unreadable(str(problem)) from None
     except _DAMAGE:
         raise Unreadable("it is damaged") from None
 
