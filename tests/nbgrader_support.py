@@ -219,7 +219,7 @@ class Classroom:
 
     def copy(self, folder):
         """A classroom of its own, in the state of this one."""
-        shutil.copytree(self.folder, folder)
+        shutil.copytree(self.folder, folder, symlinks=True)
         copy = Classroom(folder, folder / self.course.relative_to(self.folder), self.assignment)
         config = copy.root / "nbgrader_config.py"
         config.write_text(config.read_text().replace(str(self.folder), str(folder)))

@@ -13,9 +13,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from environments import create_environment
 from nbgrader_support import save, write_small_course
 from pcakit.adapters.gradescope import running
-from support import ROOT, answers, pcakit, read_results, write_class
+from support import ROOT, answers, edit, pcakit, read_results, write_class
 
 HUNGRY = "def pca(X, threshold=0.95):\n    heap = []\n    while True:\n        heap.append(np.ones(10**6))"
 
@@ -34,9 +35,14 @@ def home():
             assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
             archive.extractall(home / "source")
         shutil.rmtree(home / "course")
-        subprocess.run(
-            ["bash", home / "source/setup.sh"], env=os.environ | {"AUTOGRADER": name}, check=True
+        create_environment(
+            home / "venv", (home / "source/requirements.txt").read_text().splitlines()
         )
+        # setup.sh takes the newest Python that it finds, and the borrowed packages are for ours.
+        (home / "bin").mkdir()
+        (home / "bin/python3.14").symlink_to(Path(sys.executable).resolve())
+        variables = {"AUTOGRADER": name, "PATH": f"{home / 'bin'}:{os.environ['PATH']}"}
+        subprocess.run(["bash", home / "source/setup.sh"], env=os.environ | variables, check=True)
         yield home
 
 
@@ -140,7 +146,9 @@ def small(tmp_path_factory):
     save(course / "autograder/hidden/small/test_hidden_small.py", HIDDEN_GRADER)
     config = course / "course_config.py"
     libraries = 'libraries=[Library("numpy"), Library("yaml", "pyyaml>=6")]'
-    save(config, config.read_text().replace("small})", f"small}}, {libraries})"))
+    edit(config, "small})", f"small}}, {libraries})")
+    save(course / "points.txt", "10")  # which is no part of the zip
+    edit(config, "Exercise(10)", f"Exercise(int(open({str(course / 'points.txt')!r}).read()))")
     done = pcakit("gradescope", home / "a.zip", "--assignment", "small", cwd=course)
     assert "5 written points" in done.stdout, done.stderr
     with zipfile.ZipFile(home / "a.zip") as archive:
@@ -158,6 +166,7 @@ def results_in(home, before=""):
 
 def test_marks_are_those_of_pcakit_grade_and_show_no_hidden_data(small, tmp_path):
     assert "pyyaml>=6" in (small / "source/requirements.txt").read_text().split()
+    assert "points.txt" not in (small / "source/course_config.py").read_text()
     results = results_in(small)
     done = pcakit("grade", small / "submission", "--out", tmp_path, cwd=small / "course")
     assert done.returncode == 0, done.stderr

@@ -7,6 +7,7 @@ import pytest
 
 from leaks import leaks_in, secrets_of
 from nbgrader_support import Classroom, answered, cell, save, stripped
+from pcakit.authoring.releasing import Release
 from pcakit.model.course import load_course
 from support import ROOT, pcakit, read_results, solution, write_zip
 
@@ -140,20 +141,26 @@ def test_nothing_private_reaches_a_student(term):
         assert leaks_in(term.folder / folder, ours) == set()
 
 
+def test_students_fetch_all_that_a_notebook_needs_to_stand_alone(term):
+    beside = Release(load_course(term.course), [NAME]).beside_notebook(NAME)
+    assert {path: (term.desk("blank") / path).read_bytes() for path in beside} == beside
+
+
 def test_a_checkers_unpacked_files_are_not_submitted(term):
     assert (term.desk("right") / "__pycache__").is_dir()
     assert all(path.is_file() for path in term.path("submitted", "right").parent.iterdir())
 
 
-def test_every_assignment_grades_and_shows_the_marker_its_plots(own_course, course, tmp_path):
-    room = Classroom(tmp_path, own_course, "*").with_gradebook().open()
+def test_every_assignment_grades_and_shows_the_marker_its_plots(term, course, tmp_path):
+    room = term.copy(tmp_path / "room")
+    room.nbgrader("generate_assignment", "*")
     for assignment in course.config.assignments:
         room.assignment = assignment
         room.hand_in("ada", answered(room.released, solution(assignment)))
-    room.nbgrader("autograde", "*")
+    room.nbgrader("autograde", "*", "--student", "ada")
     for assignment, settings in course.config.assignments.items():
         room.assignment = assignment
-        assert room.scores() == {"ada": settings.points}
+        assert room.scores()["ada"] == settings.points
         plots = [name for name in settings.exercises if name.startswith("plot_")]
         shown = room.path("autograded", "ada").read_text()
         assert shown.count("data:image/png;base64,") == len(plots)

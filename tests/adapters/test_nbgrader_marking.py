@@ -27,7 +27,7 @@ def test_manual_marks_and_comments_survive_a_regrade(room):
     room.autograde()
     assert room.marks("ada") == ({"double": 10, "written-1": None}, False, True)
     assert room.marks("bo") == ({"double": 10, "written-1": 0}, False, False)
-    room.nbgrader("generate_feedback", "small")
+    assert "AgreeWithMarks" not in room.nbgrader("generate_feedback", "small").stderr
     page = room.path("feedback", "ada", ".html").read_text()
     assert "Nicely put." in page and "Score: 7.0 / 15.0" in page
     write_small_course(room.course, points=20)

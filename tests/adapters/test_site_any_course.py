@@ -30,6 +30,8 @@ COURSE = {
     """,
     "data/poem.txt": "so much depends",
     "solutions/figures/dot.png": base64.b64decode(PIXEL),
+    "solutions/figures/café dot.png": base64.b64decode(PIXEL),
+    "data/above.png": base64.b64decode(PIXEL),
     "solutions/figures/dot.js": "export default (container) => { container.textContent = 'alive'; };",
     "solutions/figures/private.png": base64.b64decode(PIXEL),
     "solutions/words.py": '''
@@ -53,6 +55,10 @@ COURSE = {
         # Words </title><script>document.title = 1</script>
 
         ![A dot](figures/dot.png)
+
+        ![With a space](<figures/café dot.png>)
+
+        ![From above](../data/above.png)
 
         ```python
         # setup
@@ -188,7 +194,9 @@ def test_the_page_shows_figures_and_outputs_but_nothing_private(open_tab, site):
     assert lesson.page.inner_text(".printed") == "SO MUCH DEPENDS </script><b>"
     assert lesson.page.title().startswith("Words")
     assert MODEL_ANSWER not in (site / "words.html").read_text()
-    assert not (site / "figures/private.png").exists()
+    assert not list(site.rglob("private*"))
+    lesson.load_every_picture()
+    assert lesson.page.locator("figure img").count() == 2 and not (site.parent / "data").exists()
     assert lesson.check("count_words", RIGHT) == "grader_error"
     assert "Python could not be loaded" in lesson.part("count_words", ".verdict").inner_text()
 

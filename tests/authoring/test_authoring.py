@@ -51,7 +51,7 @@ def test_the_guide_leads_to_a_working_assignment(own_course, run, tmp_path):
     finding = results["bo"]["exercises"]["journey_time"]["findings"][0]
     assert (finding["mistake"], finding["source_line"]) == (None, "total = 1")
 
-    assert "1 mistakes written 1 ways are named" in follow(OPTIONAL, own_course, run)
+    assert "mistakes named: 1 (ways of writing them: 1)" in follow(OPTIONAL, own_course, run)
     stubs = shutil.copy(students / "assignments/trains.py", own_course / "assignments/trains.py")
     stubs.write_text(
         attempt := JOURNEY.replace("    return total", "        break\n    return total")

@@ -9,6 +9,7 @@ import pytest
 from pcakit.authoring import lessons
 from pcakit.config import Assignment, Config, Exercise
 from pcakit.model.course import Course
+from pcakit.model.errors import UsageError
 
 SOLUTION = """\
 from __future__ import annotations
@@ -37,9 +38,9 @@ def quadruple(x):
 CELLS = ["# setup", "# exercise: double", "# exercise: root", "# exercise: quadruple"]
 
 
-def student_cells(root, more="", exercises=("double", "root", "quadruple")):
+def student_cells(root, more="", exercises=("double", "root", "quadruple"), helper=""):
     (root / "solutions").mkdir(exist_ok=True)
-    (root / "solutions/sums.py").write_text(SOLUTION)
+    (root / "solutions/sums.py").write_text(SOLUTION + helper)
     (root / "solutions/sums.md").write_text(
         "".join(f"```python\n{c}\n```\n\n" for c in CELLS) + more
     )
@@ -53,6 +54,14 @@ def test_the_first_cell_is_enough_for_an_answer(tmp_path):
     namespace = {}
     exec(student_cells(tmp_path)[1][0].source, namespace)
     assert {"math", "SCALE", "check"} <= namespace.keys()
+
+
+def test_a_solution_with_a_mistyped_fence_is_never_handed_out(tmp_path):
+    code = "### BEGIN SOLUTION\nanswer = 42\n### END SOLUTON\n"
+    with pytest.raises(UsageError, match=r"sums.md: in the cell that starts `x = 1`.* pairs"):
+        student_cells(tmp_path, f"```python\nx = 1\n{code}```\n")
+    with pytest.raises(UsageError, match=r"sums.py: outside the exercises.* pairs"):
+        student_cells(tmp_path, helper=code)
 
 
 def test_only_a_tagged_cell_is_folded(tmp_path):

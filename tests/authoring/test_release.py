@@ -4,32 +4,40 @@ import ast
 import json
 import shutil
 import subprocess
-import sys
 import tomllib
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
-from nbgrader_support import Classroom, answered, isolated, save
-from pcakit.authoring.releasing import requirements
+from environments import create_environment
+from nbgrader_support import answered, isolated, save
+from pcakit.authoring.copying import write_new
+from pcakit.authoring.releasing import Release, requirements
 from pcakit.authoring.shipping import STAFF_LAYERS
 from pcakit.model.course import load_course
-from support import ROOT, losses, pcakit, solution
+from support import ROOT, edit, losses, solution
 
 NOTEBOOK = "from_scratch.ipynb"
 
 
 @pytest.fixture(scope="module")
-def release(tmp_path_factory):
+def whole(course):
+    return Release(course)
+
+
+@pytest.fixture(scope="module")
+def release(whole, tmp_path_factory):
     folder = tmp_path_factory.mktemp("release") / "my course"
-    assert pcakit("release", folder, cwd=ROOT).returncode == 0
+    whole.write(folder)
     return folder
 
 
 class Student:
     """Someone with a new virtual environment, which has never had the full package."""
 
-    def __init__(self, folder):
-        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    def __init__(self, folder, needs):
+        create_environment(folder / "venv", needs)
         self.programs = folder / "venv/bin"
         self.env = isolated(folder / "home") | {"PATH": f"{self.programs}:/usr/bin:/bin"}
         self.env.pop("PYTHONPATH", None)
@@ -49,9 +57,12 @@ class Student:
         return process.returncode, output
 
     def outputs(self, notebook):
-        status, log = self.run(f"jupyter execute --inplace {notebook.name}", notebook.parent)
-        assert status == 0, log
-        return json.dumps([c.get("outputs") for c in json.loads(notebook.read_bytes())["cells"]])
+        """Runs it in the student's kernel. Starting their Jupyter too would take seconds more."""
+        client = NotebookClient(nbformat.read(notebook, 4), timeout=200)
+        client.km = client.create_kernel_manager()
+        client.km.kernel_spec.argv[0] = str(self.programs / "python")
+        ran = client.execute(cwd=str(notebook.parent), env=self.env)
+        return json.dumps([cell.get("outputs") for cell in ran.cells])
 
     def works_in_a_terminal(self, program, folder, notebook):
         status, output = self.run(f"{program} check", folder)
@@ -73,14 +84,18 @@ class Student:
 
 
 @pytest.fixture(scope="module")
-def fetched(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fetched")
-    return Classroom(folder, ROOT, "from_scratch").open().released.parent
+def fetched(whole, release, tmp_path_factory):
+    """The files that `pcakit nbgrader` and the site put beside a notebook, and the notebook."""
+    folder = tmp_path_factory.mktemp("fetched") / "from_scratch"
+    write_new(folder, whole.beside_notebook("from_scratch"))
+    shutil.copy(release / "assignments" / NOTEBOOK, folder)
+    return folder
 
 
 @pytest.fixture(scope="module")
 def student(tmp_path_factory, fetched):
-    student = Student(tmp_path_factory.mktemp("student"))
+    needs = (fetched / "requirements.txt").read_text().split()
+    student = Student(tmp_path_factory.mktemp("student"), needs)
     student.pip("install", "--no-compile", "-r", "requirements.txt", cwd=fetched)
     assert student.run("python -m pcakit --help", fetched.parent)[0] != 0
     return student
@@ -91,7 +106,8 @@ def test_a_fetched_assignment_stands_alone(student, fetched, tmp_path):
     folder = shutil.copytree(fetched, tmp_path / "from scratch")
     (tmp_path / "course_config.py").write_text("raise SystemExit('some other course')")
     student.works_in_a_terminal("python pcakit.pyz", folder, folder / NOTEBOOK)
-    assert student.outputs(folder / NOTEBOOK).count("\\u2713 standardize") >= 1
+    status, log = student.run(f"jupyter execute --inplace {NOTEBOOK}", folder)
+    assert status == 0 and "✓ standardize" in (folder / NOTEBOOK).read_text(), log
 
 
 @pytest.mark.installs
@@ -160,27 +176,53 @@ def test_the_released_settings_are_the_courses(release, course):
     assert load_course(release).config == course.config
 
 
-def test_releasing_again_updates_our_files_and_keeps_everyone_elses(own_course, tmp_path):
-    folder, config = tmp_path / "release", own_course / "course_config.py"
-    old = own_course / "autograder/public/old.py"
+def test_releasing_again_updates_our_files_and_keeps_everyone_elses(small_course, run, tmp_path):
+    course, folder = small_course, tmp_path / "release"
+    old = course / "autograder/public/old.py"
     old.write_text("")
-    assert pcakit("release", folder, cwd=own_course).returncode == 0
-    (folder / "assignments/from_scratch.py").write_text("my answers")
-    config.write_text(config.read_text().replace("points=15", "points=16"))
+    run("release", folder, cwd=course)
+    (folder / "assignments/week1.py").write_text("my answers")
+    edit(course / "course_config.py", "points=5", "points=6")
     old.unlink()
-    assert pcakit("release", folder, cwd=own_course).returncode == 0
-    assert load_course(folder).config == load_course(own_course).config
+    run("release", folder, cwd=course)
+    assert load_course(folder).config == load_course(course).config
     assert not (folder / "autograder/public/old.py").exists()
-    (own_course / "solutions/from_scratch.py").write_text("import math\n" + solution())
-    refusal = pcakit("release", folder, cwd=own_course)
-    assert refusal.returncode == 2 and "from_scratch.py holds someone's own" in refusal.stderr
-    assert (folder / "assignments/from_scratch.py").read_text() == "my answers"
+    edit(course / "solutions/week1.py", "def count_words", "SCALE = 2\n\n\ndef count_words")
+    assert "week1.py holds someone's own" in run("release", folder, cwd=course, status=2)
+    assert (folder / "assignments/week1.py").read_text() == "my answers"
 
 
 @pytest.mark.parametrize("target", [".", "..", "autograder/public/out", "course_config.py", "root"])
-def test_a_folder_that_would_mix_with_the_course_is_refused(own_course, target):
-    save(own_course / "root/nbgrader_config.py", "")
-    before = set(own_course.parent.rglob("*"))
-    refusal = pcakit("release", target, cwd=own_course)
-    assert refusal.returncode == 2 and refusal.stderr.count("\n") == 1
-    assert {p for p in own_course.parent.rglob("*") if "__pycache__" not in p.parts} == before
+def test_a_folder_that_would_mix_with_the_course_is_refused(small_course, run, target):
+    def files():
+        return {p for p in small_course.parent.rglob("*") if "__pycache__" not in p.parts}
+
+    save(small_course / "root/nbgrader_config.py", "")
+    before = files()
+    assert run("release", target, cwd=small_course, status=2).count("\n") == 1
+    assert files() == before
+
+
+@pytest.mark.parametrize(
+    ("words", "released"),
+    [
+        ("out --assignment week2 week1", "week1, week2"),
+        ("out --assignment week1 --assignment week2", "week1, week2"),
+        ("--assignment week2 out", "week2"),
+        ("--assignment week1 out --assignment week2 week2", "week1, week2"),
+    ],
+)
+def test_assignments_may_be_listed_or_repeated(small_course, run, words, released):
+    assert f"in out, with {released}." in run("release", *words.split(), cwd=small_course)
+
+
+@pytest.mark.parametrize("command", ["release", "site"])
+@pytest.mark.parametrize("words", ["", "--assignment week1 week2", "--assignment out"])
+def test_an_assignment_is_never_taken_for_the_folder(small_course, run, command, words):
+    assert "name the folder" in run(command, *words.split(), cwd=small_course, status=2)
+
+
+def test_a_repeated_option_builds_each_assignment(small_course, run):
+    shutil.rmtree(small_course / "assignments")
+    printed = run("build", "--assignment", "week1", "--assignment", "week2", cwd=small_course)
+    assert "week1.ipynb" in printed and "week2.ipynb" in printed

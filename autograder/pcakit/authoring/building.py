@@ -1,6 +1,6 @@
 """Keeps a course's generated files in step with their sources."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from pcakit.authoring import lessons, originals, recording
@@ -11,7 +11,14 @@ from pcakit.model.errors import Ungradable, UsageError
 from pcakit.model.files import keep_copy, write_whole
 from pcakit.reading.choosing import read_document
 
-REPLACED = "replaced"  # in the course's state folder: stubs that held no answers
+REPLACED = "replaced"  # the state's subfolder for copies of replaced stubs that held no answers
+
+
+def chosen(course: Course, assignments: Collection[str]) -> list[str]:
+    """These assignments, once each and in the course's order. Naming none means all."""
+    for name in assignments:
+        course.assignment(name)  # refuses an unknown one
+    return [name for name in course.config.assignments if name in assignments or not assignments]
 
 
 def stub_texts(course: Course, assignment: str) -> dict[Path, str]:

@@ -22,13 +22,14 @@ class Change:
 
 
 def plan_changes(original: Files, owners: Files, new: Files) -> dict[Path, Change]:
-    """Only for the files that the new version changes."""
-    gone = _folders(original) - _folders(owners)
+    """Has an entry only for a file that the new version changes, and its owner has not deleted."""
+    deleted_folders = _folders(original) - _folders(owners)
     changes = {}
     for path in sorted(original.keys() | new.keys()):
-        was, mine, theirs = (_plain(files.get(path)) for files in (original, owners, new))
-        if theirs in (was, mine) or (mine is None and (was is not None or gone & {*path.parents})):
-            continue  # nothing is new, or the owner has deleted it
+        was, mine, theirs = (_unix_line_ends(files.get(path)) for files in (original, owners, new))
+        is_deleted = mine is None and (was is not None or deleted_folders & {*path.parents})
+        if theirs in (was, mine) or is_deleted:
+            continue
         if mine == was:
             changes[path] = Change(new.get(path))
         elif theirs is None:
@@ -46,7 +47,7 @@ def _folders(files: Files) -> set[Path]:
     return {folder for path in files for folder in path.parents}
 
 
-def _plain(content: bytes | None) -> bytes | None:
+def _unix_line_ends(content: bytes | None) -> bytes | None:
     """git and editors on Windows change line ends, which is no edit."""
     return content if content is None or b"\0" in content else content.replace(b"\r\n", b"\n")
 

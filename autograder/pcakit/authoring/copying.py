@@ -31,11 +31,11 @@ def write_new(folder: Path, files: Mapping[Path, bytes]) -> None:
     _write(folder, files)
 
 
-def write_generated(folder: Path, files: Mapping[Path, bytes], *, prune: bool) -> None:
+def write_generated(folder: Path, files: Mapping[Path, bytes]) -> None:
     """Writes files that a later run may replace, for as long as nobody has edited them.
 
     An edited file is kept while we have nothing new for it; after that, nothing at all is written.
-    `prune` removes the unedited files of an earlier run that are no longer wanted.
+    The unedited files of an earlier run that are no longer wanted are removed.
     """
     require_folder(folder)
     before = read_manifest(folder / MANIFEST)
@@ -53,9 +53,7 @@ def write_generated(folder: Path, files: Mapping[Path, bytes], *, prune: bool) -
             )
     _write(folder, {path: content for path, content in files.items() if path not in edited})
     for path in before.keys() - after.keys():
-        if not prune:
-            after[path] = before[path]
-        elif found.get(path) == before[path]:
+        if found.get(path) == before[path]:
             remove(folder / path)
     listing = {path.as_posix(): digest for path, digest in sorted(after.items())}
     (folder / MANIFEST).write_text(json.dumps(listing, indent=1) + "\n")

@@ -1,14 +1,18 @@
 """Makes stubs and notebooks from an assignment's solution and lesson."""
 
+import functools
 import json
 import re
+import sys
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pcakit.authoring.pictures import embed, pictures_in
 from pcakit.authoring.solutions import (
+    UNPAIRED,
     SolutionParts,
+    has_unpaired_fence,
     solution_parts,
     still_needed,
     without_fences,
@@ -30,7 +34,7 @@ importlib.invalidate_caches()  # it may have been uploaded a moment ago
 if not importlib.util.find_spec("pcakit"):
     raise ImportError("Put {CHECKER} beside this notebook (on Colab, upload it), and run again.")
 from pcakit.notebook import as_array, check, hint, ready"""
-# Both spellings are common, and only `data/` can be made to work beside a notebook on its own.
+# Authors write both `data/` and `../data/`. Only the first works for a notebook that travels alone.
 _DATA_ABOVE = re.compile(r"""(?<=["'])\.\./(?=data["'/])""")
 _COPY_DATA = """\
 from pcakit.learner.data import copy_data_here
@@ -80,8 +84,8 @@ def lesson_cells(course: Course, assignment: str) -> list[LessonCell]:
                 cells.append(LessonCell("check", f'check("{name}")', name))
             elif name in given:
                 cells.append(LessonCell("code", f"{_GIVEN}\n{given[name]}"))
-    for name in unplaced:
-        raise UsageError(f"{path} needs a code cell that says only: # exercise: {name}")
+    if unplaced:
+        raise UsageError(f"{path} needs a code cell that says only: # exercise: {[*unplaced][0]}")
     if not any(cell.role == "setup" for cell in cells):
         raise UsageError(f"{path} needs a code cell that says only: # setup")
     return [
@@ -110,12 +114,14 @@ def _read(
     course: Course, assignment: str
 ) -> tuple[list[LessonCell], SolutionParts, dict[str, str]]:
     """The lesson's cells as written, the solution, and the dropped exercises that are given."""
-    import jupytext
-
     path = course.lesson(assignment)
     cells = []
-    for cell in jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt="md").cells:
+    for cell in _parsed(path.read_text(encoding="utf-8-sig")):
         source, tags = cell.source.strip(), tuple(cell.metadata.get("tags", ()))
+        if has_unpaired_fence(source):
+            raise UsageError(
+                f"{path}: in the cell that starts `{source.splitlines()[0]}`, {UNPAIRED}"
+            )
         if cell.cell_type != "code":
             pictures = pictures_in(source, path.parent)
             role: Any = "written" if "written" in tags else "text"
@@ -129,6 +135,16 @@ def _read(
     code = "\n".join(cell.source for cell in cells if cell.role == "code")
     given = {name: without_fences(text) for name, text in still_needed(parts, code).items()}
     return cells, parts, given
+
+
+@functools.cache
+def _parsed(markdown: str) -> list[Any]:
+    # jupytext imports jsonschema. Wherever JupyterLab is installed, that spends seconds on this
+    # optional library, for a kind of address that no notebook has. None makes its import fail.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    import jupytext
+
+    return jupytext.reads(markdown, fmt="md").cells
 
 
 def for_students(cells: list[LessonCell]) -> list[LessonCell]:

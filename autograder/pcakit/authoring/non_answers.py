@@ -39,11 +39,14 @@ def weak_tests(graders: AssignmentGraders, name: str, seed: str) -> Iterator[tup
 def _passed_though_wrong(
     graders: AssignmentGraders, name: str, answer: Callable[..., Any], seed: str
 ) -> list[str]:
-    """A test of a special case may rightly expect 0, None or its own input."""
+    """The titles of the tests that pass though a call gave something other than the solution's.
+
+    The others are sound: a test of a special case may rightly expect 0, None or its own input.
+    """
     was_right: list[bool] = []
 
     def watched(*args: Any, **kwargs: Any) -> Any:
-        was_right.append(True)  # unless it returns, and something else than the solution does
+        was_right.append(True)  # a call that raises is not counted as wrong
         value = answer(*args, **kwargs)
         expected = getattr(graders.reference, name)(*copy.deepcopy(args), **copy.deepcopy(kwargs))
         was_right[-1] = same(value, expected)

@@ -53,14 +53,14 @@ def record(originals: Files) -> Files:
     return {Path(ORIGINALS): pack(originals), Path(VERSION_FILE): f"{__version__}\n".encode()}
 
 
-def pack(files: Files, preset: int = 1) -> bytes:
+def pack(files: Files) -> bytes:
     buffer = io.BytesIO()
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for path, content in sorted(files.items()):
             member = tarfile.TarInfo(path.as_posix())
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
-    return lzma.compress(buffer.getvalue(), preset=preset)
+    return lzma.compress(buffer.getvalue(), preset=1)
 
 
 def _unpack(path: Path) -> Files:

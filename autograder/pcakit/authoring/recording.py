@@ -54,7 +54,6 @@ def _record_exercise(
         "parameters": list(inspect.signature(solution).parameters),
         "fingerprint": _address(fingerprint),
     }
-
     recorded = Recorded(course, header)
 
     def proxy(answer: Callable[..., Any]) -> AnswerProxy:
@@ -109,7 +108,7 @@ def _behaviour(
     gives_right, gives_wrong, fails = False, False, []
     for example, expected in probes:
         if example.role == "edge" and not mistake.convention:
-            seen.append(None)  # only an answer that is otherwise sound hears of its edge cases
+            seen.append(None)  # edge cases are compared only for an answer that is otherwise sound
             continue
         call = wrong.call(example.args, {}, example.driver)
         seen.append(rounded(recorded.fingerprint_of(call)))
@@ -118,9 +117,9 @@ def _behaviour(
         elif example.role == "plain":
             gives_right |= same(seen[-1], expected)
             gives_wrong |= not same(seen[-1], expected)
-    if gives_wrong:  # the values identify it, however another spelling of it fails elsewhere
+    if gives_wrong:  # its values identify it, so the probes on which it raised are not compared
         return [None if index in fails else got for index, got in enumerate(seen)]
-    # An error alone could come from anything. Beside right results, its pattern is telling.
+    # An error on every probe could have any cause. Errors on only some of them identify it.
     return seen if gives_right and any(probes[i][0].role == "plain" for i in fails) else None
 
 
@@ -148,6 +147,7 @@ def to_text(recording: dict[str, Any]) -> str:
 
 
 def _without_shown(part: dict[str, Any]) -> dict[str, Any]:
+    """An example's `shown` is raw output, which may rightly differ between machines."""
     return part | {"shown": None} if "reveals" in part else part
 
 

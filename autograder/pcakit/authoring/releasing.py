@@ -1,15 +1,24 @@
 """What students receive: the learner's engine, and the public parts of some assignments."""
 
-import functools
 import json
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Collection
 from pathlib import Path
 
 from pcakit import __version__
-from pcakit.authoring.building import earlier_stubs, stale_files
-from pcakit.authoring.copying import MANIFEST, PYTEST_INI, read_manifest, write_generated
-from pcakit.authoring.shipping import learner_engine, public_graders
+from pcakit.authoring.building import chosen, earlier_stubs, stale_files
+from pcakit.authoring.copying import (
+    MANIFEST,
+    PYTEST_INI,
+    read_manifest,
+    require_folder,
+    write_generated,
+)
+from pcakit.authoring.shipping import (
+    learner_engine,
+    library_requirements,
+    public_config,
+    public_graders,
+)
 from pcakit.diagnosis.examples import FILE_NAME
 from pcakit.learner.updating import bundle
 from pcakit.learner.updating.bundle import Files
@@ -17,7 +26,7 @@ from pcakit.learner.updating.documents import fingerprints_of
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import UsageError
 from pcakit.model.layout import CHECKER, CONFIG_FILE, ENGINE_FOLDER, VERSION_FILE, data_files
-from pcakit.model.settings import Assignment, Config
+from pcakit.model.settings import Config
 
 # What the learner's engine needs, and the program that opens a notebook.
 _OWN_REQUIREMENTS = (
@@ -44,40 +53,26 @@ _PRIVATE = ("solutions", "autograder/hidden", ".pcakit/secret")
 
 def requirements(config: Config) -> list[str]:
     """What a student installs."""
-    libraries = (library.requirement or library.name for library in config.libraries)
-    return sorted({*_OWN_REQUIREMENTS, *libraries})
+    return sorted({*_OWN_REQUIREMENTS, *library_requirements(config)})
 
 
 class Release:
     """Holds nothing of any assignment but `assignments`, which by default is all of them."""
 
-    def __init__(self, course: Course, assignments: Iterable[str] | None = None) -> None:
-        chosen = {
-            name: course.assignment(name) for name in assignments or course.config.assignments
-        }
-        self.course = course
-        self.assignments = [name for name in course.config.assignments if name in chosen]
-        self.generated: Files = {}  # as `pcakit build` would leave them, whatever is there now
-        for name in self.assignments:
-            if not course.solution(name).is_file():
-                raise UsageError(f"{course.root} has no solution to {name}: use the full course")
-            stale = {path: text.encode() for path, text in stale_files(course, name).items()}
-            made = (*course.stubs(name), course.public(name) / FILE_NAME)
-            current = {path: path.read_bytes() for path in made if path not in stale}
-            self.generated |= {p.relative_to(course.root): b for p, b in (current | stale).items()}
-        self.data = {path: self._public(path) for path in data_files(course.root, chosen)}
-        self.checks = self._checks()
-
-    @functools.cached_property
-    def checker(self) -> bytes:
-        """The one-file checker, for a notebook that travels alone."""
-        return bundle.pack(self._checker_members())
+    def __init__(self, course: Course, assignments: Collection[str] = ()) -> None:
+        self.course, self.assignments = course, chosen(course, assignments)
+        self.generated = {name: _generated(course, name) for name in self.assignments}
 
     def write(self, folder: Path) -> None:
         """The students' copy of the course."""
         refuse_unsafe(self.course, folder)
         conftest, needs = Path("autograder/conftest.py"), requirements(self.course.config)
-        handouts = {path: data for path, data in self.generated.items() if path not in self.checks}
+        handouts = {
+            path: content
+            for files in self.generated.values()
+            for path, content in files.items()
+            if path.name != FILE_NAME
+        }
         handouts |= {
             conftest: self._public(conftest),
             Path(ENGINE_FOLDER, "__init__.py"): (_HANDOUTS / "checker_package.py").read_bytes(),
@@ -88,43 +83,38 @@ class Release:
             Path("pytest.ini"): PYTEST_INI,
             Path("requirements.txt"): _lines(*needs, "-e ."),
         }
-        members = self._checker_members() | bundle.moved_to(bundle.HANDOUTS, handouts)
+        members = _checker_members(self.checks(self.assignments))
+        members |= bundle.moved_to(bundle.HANDOUTS, handouts)
         members[bundle.EARLIER] = _lines(*sorted(fingerprints_of(earlier_stubs(self.course))))
-        write_generated(folder, bundle.student_folder(members), prune=True)
+        write_generated(folder, bundle.student_folder(members))
 
     def beside_notebook(self, assignment: str) -> Files:
-        """What a notebook that travels alone needs next to it."""
-        if self.assignments != [assignment]:
-            return Release(self.course, [assignment]).beside_notebook(assignment)
-        return self.data | {
-            Path(CHECKER): self.checker,
+        """What one notebook needs next to it, with nothing of any other assignment."""
+        checks = self.checks([assignment])
+        return {path: checks[path] for path in data_files(self.course.root, [assignment])} | {
+            Path(CHECKER): bundle.pack(_checker_members(checks)),
             Path("README.md"): self._readme("fetched.md", assignment),
             Path("pytest.ini"): _CHECKER_PYTEST_INI.encode(),
             Path("requirements.txt"): _lines(*requirements(self.course.config)),
         }
 
-    def _checks(self) -> Files:
-        """A course that can check answers: engine, public graders, data and settings."""
-        recorded = {path: data for path, data in self.generated.items() if path.suffix == ".json"}
-        graders = public_graders(
-            self.course, self.assignments, b"".join(recorded.values()).decode()
-        )
-        # Written from the values, as the instructor's comments and code may name students.
-        settings = {name: _anonymous(self.course.assignment(name)) for name in self.assignments}
-        config = bundle.config_text(replace(self.course.config, assignments=settings))
+    def checks(self, assignments: list[str]) -> Files:
+        """A course that can check these assignments: engine, public graders, data and settings."""
+        recorded = {
+            path: content
+            for name in assignments
+            for path, content in self.generated[name].items()
+            if path.name == FILE_NAME
+        }
+        graders = public_graders(self.course, assignments, b"".join(recorded.values()).decode())
+        data = data_files(self.course.root, assignments)
         return (
             {ENGINE_FOLDER / path: (ENGINE / path).read_bytes() for path in learner_engine()}
-            | {path: self._public(path) for path in graders}
+            | {path: self._public(path) for path in [*graders, *data]}
             | recorded
-            | self.data
-            | {Path(CONFIG_FILE): config, Path(VERSION_FILE): _lines(__version__)}
+            | {Path(CONFIG_FILE): public_config(self.course, assignments)}
+            | {Path(VERSION_FILE): _lines(__version__)}
         )
-
-    def _checker_members(self) -> Files:
-        starters = {
-            Path(name): (_HANDOUTS / file).read_bytes() for name, file in _CHECKER_STARTERS.items()
-        }
-        return starters | bundle.moved_to(bundle.COURSE, self.checks)
 
     def _public(self, path: Path) -> bytes:
         root = self.course.root
@@ -144,13 +134,14 @@ class Release:
 
 def already_released(course: Course, folder: Path) -> list[str]:
     """The course's assignments that an earlier release wrote in `folder`."""
-    written = read_manifest(folder / MANIFEST) if folder.is_dir() else {}
+    written = read_manifest(folder / MANIFEST)
     notebooks = {name: course.stubs(name)[1] for name in course.config.assignments}
     return [name for name, path in notebooks.items() if path.relative_to(course.root) in written]
 
 
 def refuse_unsafe(course: Course, folder: Path) -> None:
     """Students get all of `folder`, so nothing private may be in it."""
+    require_folder(folder)
     for part in (*_PRIVATE, "nbgrader_config.py", "gradebook.db"):
         if (folder / part).exists():
             raise UsageError(f"{folder} holds {part}, which is private; choose a new folder")
@@ -166,10 +157,22 @@ def refuse_inside_sources(course: Course, folder: Path) -> None:
             raise UsageError(f"{folder} is inside the course's {part}; choose another folder")
 
 
-def _anonymous(assignment: Assignment) -> Assignment:
-    if not (deadline := assignment.deadline):
-        return assignment
-    return replace(assignment, deadline=replace(deadline, due=str(deadline.due), extensions={}))
+def _generated(course: Course, assignment: str) -> Files:
+    """The stubs and the recorded examples, as `pcakit build` would leave them."""
+    if not course.solution(assignment).is_file():
+        raise UsageError(f"{course.root} has no solution to {assignment}: use the full course")
+    stale = stale_files(course, assignment)
+    return {
+        path.relative_to(course.root): stale[path].encode() if path in stale else path.read_bytes()
+        for path in (*course.stubs(assignment), course.public(assignment) / FILE_NAME)
+    }
+
+
+def _checker_members(checks: Files) -> Files:
+    starters = {
+        Path(name): (_HANDOUTS / file).read_bytes() for name, file in _CHECKER_STARTERS.items()
+    }
+    return starters | bundle.moved_to(bundle.COURSE, checks)
 
 
 def _handout(name: str, **values: str) -> bytes:

@@ -1,12 +1,15 @@
-"""Chooses the parts of the engine and of the public graders that students receive."""
+"""Chooses what students receive of the engine, the public graders and the settings."""
 
 import ast
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from pcakit.learner.updating.bundle import config_text
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.layout import files_for, files_under
+from pcakit.model.settings import Assignment, Config
 
 # The layers above `notebook`. No lower layer imports them, so the rest works without them.
 STAFF_LAYERS = ("authoring", "classroom", "adapters")
@@ -46,6 +49,22 @@ def public_graders(course: Course, assignments: Collection[str], recorded: str) 
             for module in imports_of(course.root / path, ".".join(path.parts[1:-1])):
                 add(module)
     return files
+
+
+def public_config(course: Course, assignments: Collection[str]) -> bytes:
+    """Written from the values: the instructor's own file may name students, or read other files."""
+    settings = {name: _without_extensions(course.assignment(name)) for name in assignments}
+    return config_text(replace(course.config, assignments=settings))
+
+
+def _without_extensions(assignment: Assignment) -> Assignment:
+    if not (deadline := assignment.deadline):
+        return assignment
+    return replace(assignment, deadline=replace(deadline, due=str(deadline.due), extensions={}))
+
+
+def library_requirements(config: Config) -> list[str]:
+    return [library.requirement or library.name for library in config.libraries]
 
 
 def imports_of(path: Path, package: str) -> Iterator[str]:

@@ -12,6 +12,7 @@ _SOLUTION = re.compile(
     r"^([ \t]*)#+ ?BEGIN SOLUTION\b.*?^[ \t]*#+ ?END SOLUTION\b[^\n]*", re.MULTILINE | re.DOTALL
 )
 _FENCE = re.compile(r"^[ \t]*#+ ?(BEGIN|END) SOLUTION\b[^\n]*\n?", re.MULTILINE)
+UNPAIRED = "### BEGIN SOLUTION and ### END SOLUTION must come in pairs"
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,11 @@ class SolutionParts:
 
 def without_solutions(source: str) -> str:
     return _SOLUTION.sub(r"\1# YOUR CODE HERE\n\1raise NotImplementedError", source)
+
+
+def has_unpaired_fence(source: str) -> bool:
+    """`without_solutions` would leave the solution in such code."""
+    return bool(_FENCE.search(without_solutions(source)))
 
 
 def without_fences(source: str) -> str:
@@ -63,6 +69,8 @@ def solution_parts(course: Course, assignment: str, placed: Collection[str]) -> 
             raise UsageError(
                 f"{path}: {name} needs ### BEGIN SOLUTION and ### END SOLUTION, in pairs"
             )
+    if has_unpaired_fence("\n".join(helpers)):
+        raise UsageError(f"{path}: outside the exercises, {UNPAIRED}")
     return SolutionParts(
         "\n".join(imports).strip(),
         "\n".join(helpers).strip(),

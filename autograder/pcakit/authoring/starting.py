@@ -35,7 +35,7 @@ _ENTRY = """\
 
 
 def add_assignment(course: Course, name: str) -> list[Path]:
-    """Returns the files written. If anything fails, the course is left as it was."""
+    """Returns the new files. If anything fails, the course is left as it was."""
     taken = {e for each in course.config.assignments.values() for e in each.exercises}
     _require_free(course, name, taken)
     # `hint` and `check` find an exercise by its name alone, so no two should share one.
@@ -58,7 +58,7 @@ def add_assignment(course: Course, name: str) -> list[Path]:
         for path in files:
             remove(course.root / path)
         raise
-    return [Path(CONFIG_FILE), *files, *(path.relative_to(course.root) for path in built)]
+    return [*files, *(path.relative_to(course.root) for path in built)]
 
 
 def _require_free(course: Course, name: str, exercises: Collection[str]) -> None:

@@ -1,6 +1,7 @@
 """Brings a course folder up to the installed version, and keeps its owner's edits."""
 
 import contextlib
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -65,29 +66,28 @@ class Upgrade:
     def _must_be_held_back(self) -> dict[str, str]:
         """The assignments that work now and that the changes would break, each with how."""
         broken = self._trial(self.changes)
-        if broken:
-            already = self._trial({})
-            broken = {name: why for name, why in broken.items() if name not in already}
-            if (
-                broken
-                and (still := self._trial(self._changes_outside(broken))).keys() - already.keys()
-            ):
-                name = min(still.keys() - already.keys())
+        broken_before = self._trial({}) if broken else {}
+        held = {name: why for name, why in broken.items() if name not in broken_before}
+        if not held:
+            return {}
+        for name, why in self._trial(self._changes_outside(held)).items():
+            if name not in broken_before:  # by a shared file, which cannot be held back
                 raise UsageError(
-                    f"nothing was changed, as {name} would no longer work: {still[name]}. "
+                    f"nothing was changed, as {name} would no longer work: {why}. "
                     "`pcakit init DIR` gives the new files to compare with"
                 )
-        return broken
+        return held
 
     def _trial(self, changes: dict[Path, Change]) -> dict[str, str]:
         """Makes the changes in a copy, and returns what is then wrong with each assignment."""
         files = self.owners | {path: change.content for path, change in changes.items()}
+        # course_config.py may read a file beside it.
         beside = {Path(p.name): p.read_bytes() for p in self.course.root.iterdir() if p.is_file()}
         with tempfile.TemporaryDirectory() as name:
-            root = Path(name).resolve()  # the settings may read a file beside them
+            root = Path(name).resolve()
             write_new(root, beside | {p: data for p, data in files.items() if data is not None})
             faults = {each: _fault(root, each) for each in self.course.config.assignments}
-        return {each: why.replace(f"{root}/", "") for each, why in faults.items() if why}
+        return {each: why.replace(f"{root}{os.sep}", "") for each, why in faults.items() if why}
 
     def _apply(self, changes: dict[Path, Change]) -> Iterator[str]:
         for path, change in changes.items():
@@ -114,7 +114,7 @@ class Upgrade:
         return target
 
     def _our_fingerprints(self) -> set[str]:
-        """Of the stubs as they were before anyone answered them, the owner's lessons included."""
+        """Fingerprints of the unanswered stubs, both ours and those of the owner's lessons."""
         found = fingerprints_of(inside(_STUBS, self.original))
         for name in self.course.config.assignments:
             with contextlib.suppress(UsageError, OSError):
@@ -175,5 +175,5 @@ def _fault(root: Path, assignment: str) -> str:
         return str(error)
     failed = [name for name, exercise in result.exercises.items() if exercise.status != "passed"]
     if result.status != "graded":
-        return str(result.reason)
+        return result.reason
     return f"the solution fails the graders of {', '.join(failed)}" if failed else ""

@@ -48,8 +48,8 @@ def _lines(course: Course, assignment: str, seeds: range) -> Iterator[Line]:
     yield from (("remark", text) for text in inventory.remarks())
     ways = sum(len(mistake.variants) for mistake in proof.mistakes)
     summary = (
-        f"stubs score 0, {len(proof.right_answers)} right answers pass, "
-        f"{len(proof.mistakes)} mistakes written {ways} ways are named; seeds: {len(seeds)}"
+        f"stubs score 0; right answers that pass: {len(proof.right_answers)}; "
+        f"mistakes named: {len(proof.mistakes)} (ways of writing them: {ways}); seeds: {len(seeds)}"
     )
     yield "sound", summary
 
@@ -73,7 +73,7 @@ class Proof:
                 yield from self._right_answers(grader, str(seed))
                 yield from self._non_answers(str(seed))
                 for mistake in self.mistakes:
-                    # A name comes from public examples alone, so no later seed can change it.
+                    # No seed changes how a mistake is named, so later ones only see that it fails.
                     in_full = seed == seeds[0] or mistake.convention
                     yield from self._mistake(mistake, str(seed), in_full=in_full)
 
@@ -97,7 +97,7 @@ class Proof:
                     yield f"{name} in {path.name} is right, but loses marks (seed {seed}): {detail}"
 
     def _why(self, exercise: ExerciseResult, path: Path) -> str:
-        """The failure of a right answer, when the solution passes in the grader's own process."""
+        """Why a right answer failed, given that the graders themselves do not raise."""
         seen = next((check.evidence for check in exercise.checks if check.evidence), None)
         why = f"{exercise.message} It gave {seen.got}" if seen else exercise.message
         if path != self.right_answers[0]:
@@ -120,11 +120,12 @@ class Proof:
                 yield f"{name} earns marks for returning {kind} (seed {seed}): {titles}"
 
     def _mistake(self, mistake: Mistake, seed: str, *, in_full: bool) -> Iterator[str]:
+        name = mistake.exercise
         for number, variant in enumerate(mistake.variants, 1):
-            if not in_full and self._fails_a_hidden_test(mistake.exercise, variant, seed):
+            if not in_full and self._fails_a_hidden_test(name, variant, seed):
                 continue
-            result = self._mark(mistake.exercise, variant, seed)
-            label = f"{mistake.exercise}: {mistake.id} (way {number}, seed {seed})"
+            result = live_grader(self.graders, {name: variant}, seed).result(name)
+            label = f"{name}: {mistake.id} (way {number}, seed {seed})"
             failed = [check for check in result.checks if not check.passed]
             if not failed:
                 yield f"{label} loses no marks. {result.message}".strip()
@@ -136,9 +137,6 @@ class Proof:
                 yield f"{label} is a convention, but does not keep most of its marks"
 
     def _fails_a_hidden_test(self, name: str, answer: Callable[..., Any], seed: str) -> bool:
-        attempt = ExerciseRun(self.graders.suite, self.graders.trusted(name, answer), seed)
-        errors = (attempt.run(test) for test in attempt.tests if test.hidden)
+        run = ExerciseRun(self.graders.suite, self.graders.trusted(name, answer), seed)
+        errors = (run.run(test) for test in run.tests if test.hidden)
         return isinstance(next(filter(None, errors), None), AssertionError)
-
-    def _mark(self, name: str, answer: Callable[..., Any], seed: str) -> ExerciseResult:
-        return live_grader(self.graders, {name: answer}, seed).result(name)

@@ -16,7 +16,9 @@ def run(args: Namespace) -> int:
 
     found = find_spec("nbgrader")
     if not (found and found.origin):  # a mere folder of that name has no origin
-        raise UsageError("nbgrader is not installed; install pcakit with its `nbgrader` extra")
+        raise UsageError(
+            'nbgrader is not installed. In your clone of pcakit, run: pip install ".[nbgrader]"'
+        )
     from pcakit.adapters.nbgrader.joining import join
 
     course = find_course(args.course)

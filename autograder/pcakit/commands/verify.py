@@ -2,15 +2,18 @@
 
 from argparse import ArgumentParser, Namespace
 
+from pcakit.commands._assignments import add_assignments
+
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--assignment", metavar="NAME", help="default: all of them")
+    add_assignments(parser)
     parser.add_argument(
-        "--seeds", type=int, default=1, metavar="N", help="sets of hidden data to try"
+        "--seeds", type=int, default=1, metavar="N", help="sets of hidden data to try (default: 1)"
     )
 
 
 def run(args: Namespace) -> int:
+    from pcakit.authoring.building import chosen
     from pcakit.authoring.verifying import verify
     from pcakit.model.course import find_course
     from pcakit.model.errors import UsageError
@@ -19,10 +22,8 @@ def run(args: Namespace) -> int:
     if args.seeds < 1:
         raise UsageError("--seeds must be 1 or more")
     course = find_course(args.course)
-    if args.assignment:
-        course.assignment(args.assignment)
     signs, failed = {"problem": "✗", "remark": "·", "sound": "✓"}, False
-    for name in [args.assignment] if args.assignment else course.config.assignments:
+    for name in chosen(course, args.assignment):
         for kind, text in verify(course, name, range(args.seeds)):
             failed |= kind == "problem"
             print(f"{signs[kind]} {name}: {one_line(text)}", flush=True)

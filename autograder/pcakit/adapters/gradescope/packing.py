@@ -6,9 +6,11 @@ import json
 import zipfile
 from pathlib import Path
 
+from pcakit.authoring.originals import read_course
+from pcakit.authoring.shipping import library_requirements, public_config
 from pcakit.model.course import ENGINE, Course
 from pcakit.model.errors import UsageError
-from pcakit.model.layout import course_files, files_under
+from pcakit.model.layout import CONFIG_FILE, ENGINE_FOLDER, files_under
 from pcakit.model.secret import course_secret, hidden_seed
 
 SETTINGS = "pcakit-gradescope.json"
@@ -22,16 +24,16 @@ def write_zip(course: Course, assignment: str, target: Path) -> None:
         raise UsageError(f"{course.root} has no solution or no hidden graders for {assignment}")
     if target.exists() and not _is_ours(target):
         raise UsageError(f"{target} already exists, and is not an autograder that pcakit built")
-    files = {
-        path.as_posix(): (course.root / path).read_bytes() for path in course_files(course.root)
-    }
+    files = {path.as_posix(): content for path, content in read_course(course.root).items()}
+    files[CONFIG_FILE] = public_config(course, course.config.assignments)
     for path in files_under(ENGINE, "."):
         if path.parts[0] != "packaged_course":
-            files[f"autograder/pcakit/{path.as_posix()}"] = (ENGINE / path).read_bytes()
-    files |= {name: (Path(__file__).parent / name).read_bytes() for name in _SCRIPTS}
+            files[f"{ENGINE_FOLDER}/{path.as_posix()}"] = (ENGINE / path).read_bytes()
+    # As text, since bash cannot run the line ends that git gives these on Windows.
+    files |= {name: Path(__file__).with_name(name).read_text().encode() for name in _SCRIPTS}
     needs = [r for r in importlib.metadata.requires("pcakit") or [] if "extra ==" not in r]
     needs = [r for r in needs if not r.startswith(_NOT_FOR_GRADING)]
-    needs += [library.requirement or library.name for library in course.config.libraries]
+    needs += library_requirements(course.config)
     files["requirements.txt"] = "".join(f"{r}\n" for r in dict.fromkeys(needs)).encode()
     # Derived, so that the course's own secret never leaves this machine.
     seed = hidden_seed(course_secret(course), assignment)

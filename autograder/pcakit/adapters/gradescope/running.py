@@ -13,6 +13,7 @@ from pcakit.classroom.handin import Handin
 from pcakit.grading.graders import AssignmentGraders
 from pcakit.grading.submission import SubmissionGrader
 from pcakit.model.course import load_course
+from pcakit.model.files import write_whole
 from pcakit.model.results import ExerciseResult, SubmissionResult
 from pcakit.model.text import printable
 from pcakit.render.terminal import render_exercises
@@ -31,16 +32,17 @@ def main(home: Path) -> None:
         handin = Handin("student", entries={entry.name: entry for entry in entries})
         files = handin.read(limits)
     user = "nobody" if unavailable() else None
-    with contextlib.closing(open_sandbox(course, confined=True, user=user)) as sandbox:
+    sandbox = open_sandbox(course, confined=True, user=user, assignment=settings["assignment"])
+    with contextlib.closing(sandbox):
 
         def grade(*, hidden: bool) -> SubmissionResult:
-            kit = AssignmentGraders(course, settings["assignment"], hidden=hidden)
-            grader = SubmissionGrader(kit, sandbox, seed=settings["seed"])
+            graders = AssignmentGraders(course, settings["assignment"], hidden=hidden)
+            grader = SubmissionGrader(graders, sandbox, seed=settings["seed"])
             return handin.with_refusals(grader.grade(handin.student, files))
 
-        # A run of its own for what is shown at once, so that it can tell nothing of the rest.
+        # What students see at once comes from a run without the hidden checks, so it leaks none.
         public, full = grade(hidden=False), grade(hidden=True)
-    if _memory_kills() > kills:  # `pcakit grade` would have let the answer go on
+    if _memory_kills() > kills:  # the answer was stopped short of the course's own limit
         results = _no_score("the container ran out of memory; choose a larger one, and run again")
     elif full.score is None:
         results = _no_score(full.reason)
@@ -48,9 +50,7 @@ def main(home: Path) -> None:
         results = _marks(public, full)
     results |= {"output_format": "text", "extra_data": {"confinement": full.confinement}}
     print(results["output"])  # staff see this even where Gradescope shows no results
-    draft = home / "results" / "draft.json"
-    draft.write_text(json.dumps(results))
-    draft.replace(home / "results" / "results.json")
+    write_whole(home / "results" / "results.json", json.dumps(results).encode())
 
 
 def _memory_kills() -> int:
@@ -74,7 +74,7 @@ def _marks(public: SubmissionResult, full: SubmissionResult) -> dict[str, Any]:
         tests.append(
             {"name": "Needs a look", "status": "failed", "score": 0, "max_score": 0} | doubts
         )
-    # Only the public run speaks here: which file scored best would tell of the hidden checks.
+    # From the public run only: the other's choice of file would give away hidden results.
     lines = ["Marks appear when your instructor publishes them.", public.reason, *public.notes]
     if public.files:
         lines.insert(0, f"Graded {', '.join(public.files)}.")

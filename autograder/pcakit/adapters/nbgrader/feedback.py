@@ -3,12 +3,14 @@
 import re
 from typing import Any
 
+from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
 from nbgrader.api import Grade
 from nbgrader.converters import GenerateFeedback
 from nbgrader.exchange.default import ExchangeReleaseFeedback
-from nbgrader.preprocessors import GetGrades, NbGraderPreprocessor
+from nbgrader.preprocessors import GetGrades
 from nbgrader.utils import temp_attrs
+from traitlets import Bool
 
 from pcakit.adapters.nbgrader.gradebook import is_unmarked, open_gradebook
 from pcakit.adapters.nbgrader.regrading import update_marks
@@ -22,8 +24,11 @@ _HEADLINE_SCORE = re.compile(r"\(Score: [^)<]*\)(?=</h4>)")
 _release_all = ExchangeReleaseFeedback.copy_files
 
 
-class AgreeWithMarks(NbGraderPreprocessor):
+class AgreeWithMarks(Preprocessor):
     """The autograded notebook was written before any marker saw it; this brings it up to date."""
+
+    enabled = Bool(True)
+    parent: Any  # the exporter, whose own parent is the converter
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         names = resources["nbgrader"]

@@ -69,7 +69,7 @@ def join(course: Course, folder: Path) -> list[str]:
         made = {Path(f"{name}.ipynb"): source_notebook(course, name, app.coursedir)}
         for path, content in (made | Release(course, [name]).beside_notebook(name)).items():
             files[Path(os.path.relpath(source / path, root))] = content
-    write_generated(root, files, prune=True)
+    write_generated(root, files)
     _write_config(course, folder, app)
     app = _load(folder)
     remarks = _update_gradebook(course, app)

@@ -3,23 +3,24 @@
 import hashlib
 import json
 import tempfile
+from collections.abc import Collection
 from pathlib import Path
 
-from pcakit.adapters.site.lesson import Lesson, read_lesson
+from pcakit.adapters.site.lesson import SiteLesson, read_lesson
 from pcakit.adapters.site.pages import SiteFiles, home_page, lesson_page
-from pcakit.adapters.site.runtime import Runtime, prepare_runtime, zipped
+from pcakit.adapters.site.runtime import Runtime, prepare_runtime
 from pcakit.adapters.site.solved_lesson import run_solved
 from pcakit.adapters.site.toolchain import BROWSER, Toolchain, fetch_toolchain
-from pcakit.authoring.copying import write_generated
+from pcakit.authoring.copying import write_generated, write_new
 from pcakit.authoring.releasing import Release, refuse_unsafe
-from pcakit.learner.updating.bundle import Files
+from pcakit.learner.updating.bundle import Files, pack
 from pcakit.model.course import Course
 from pcakit.model.layout import files_under
 
 
 def write_site(
-    course: Course, folder: Path, assignments: list[str] | None = None, title: str = ""
-) -> list[Lesson]:
+    course: Course, folder: Path, assignments: Collection[str] = (), title: str = ""
+) -> list[SiteLesson]:
     refuse_unsafe(course, folder)
     release = Release(course, assignments)
     tools = fetch_toolchain()
@@ -38,43 +39,35 @@ def write_site(
     addresses["pyodide"] = f"assets/pyodide-{hashlib.sha256(wasm).hexdigest()[:10]}/"
     files[Path(addresses["pyodide"], "pyodide.asm.wasm")] = wasm
     files[Path("licences.txt")] = tools.licences()
-    files |= _figures(course, lessons)
+    files |= _figure_scripts(lessons[0].source.parent)
     for lesson in lessons:
-        beside = {p.as_posix(): data for p, data in release.beside_notebook(lesson.name).items()}
-        kit = site.add(f"{lesson.name}.zip", zipped(beside))
+        kit = site.add(f"{lesson.name}.zip", pack(release.beside_notebook(lesson.name)))
         files[Path(lesson.address)] = lesson_page(site, lesson, course.config.limits, kit)
     files[Path("index.html")] = home_page(site)
-    write_generated(folder, files, prune=True)
+    write_generated(folder, files)
     return lessons
 
 
 def _run_lessons(
-    release: Release, lessons: list[Lesson], tools: Toolchain, scratch: Path
+    release: Release, lessons: list[SiteLesson], tools: Toolchain, scratch: Path
 ) -> Runtime:
     """Runs each solved lesson here, for its outputs, and in Pyodide, to see what works there."""
     desk = scratch / "desk"  # a student's folder, so that no lesson writes into the course
-    write_generated(desk, release.checks, prune=False)
+    checks = release.checks(release.assignments)
+    write_new(desk, checks)
     for lesson in lessons:
         sources = {number: cell["source"] for number, cell in lesson.solved.items()}
         for number, run in run_solved(lesson.source, sources, desk).items():
             lesson.add_run(number, run)
     solved = {lesson.name: lesson.solved for lesson in lessons}
-    runtime = prepare_runtime(tools, scratch, release.checks, solved)
+    runtime = prepare_runtime(tools, scratch, checks, solved)
     for lesson in lessons:
         found = runtime.findings[lesson.name]
         lesson.needs, lesson.working = found["needs"], found["working"]
     return runtime
 
 
-def _figures(course: Course, lessons: list[Lesson]) -> Files:
-    """The lessons' pictures, and what interactive figures may load. No Python is published."""
-    sources = course.lesson(lessons[0].name).parent
-    shown = {
-        Path(address): path
-        for lesson in lessons
-        for cell in lesson.cells
-        for address, path in cell.pictures.items()
-    }
+def _figure_scripts(sources: Path) -> Files:
+    """What interactive figures may load. No Python is published."""
     loaded = (p for p in files_under(sources, "figures") if p.suffix in (".js", ".json", ".css"))
-    wanted = shown | {path: sources / path for path in loaded}
-    return {address: path.read_bytes() for address, path in wanted.items()}
+    return {path: (sources / path).read_bytes() for path in loaded}

@@ -14,7 +14,7 @@ _SHORTEST_SECRET = 25  # characters; a shorter line of a solution is in innocent
 
 
 @dataclass
-class Lesson:
+class SiteLesson:
     """Cells are known by their index in `cells`."""
 
     name: str
@@ -24,9 +24,10 @@ class Lesson:
     solved: dict[int, dict[str, str]]  # the cells to run, with the solutions in them
     private: list[str]  # lines that no page may show
     outputs: dict[int, list[Output]] = field(default_factory=dict)
-    # The cells that the browser runs. One that cannot run there has code to run in its place.
+    # The cells that the browser runs: None for one as it is written, or code to run in its place.
     working: dict[str, str | None] = field(default_factory=dict)
-    needs: dict[str, list[str]] = field(default_factory=dict)  # for an exercise that does not
+    # The exercises that the browser cannot check, each with the libraries that it lacks.
+    needs: dict[str, list[str]] = field(default_factory=dict)
 
     @property
     def address(self) -> str:
@@ -37,9 +38,12 @@ class Lesson:
         return [cell.exercise for cell in self.cells if cell.role == "answer"]
 
     @property
+    def first_text(self) -> str:
+        return next((cell.source for cell in self.cells if cell.role == "text"), "")
+
+    @property
     def title(self) -> str:
-        text = next((cell.source for cell in self.cells if cell.role == "text"), "")
-        heading = re.search(r"^# +(.+)", text, re.MULTILINE)
+        heading = re.search(r"^# +(.+)", self.first_text, re.MULTILINE)
         return heading[1].strip() if heading else self.name
 
     def is_final_check(self, cell: LessonCell) -> bool:
@@ -54,19 +58,19 @@ class Lesson:
             if any(line in text for text in texts):
                 raise UsageError(f"a cell of {self.source} shows part of a solution: {line}")
         self.outputs[number] = run.outputs
-        # Learners reach for the variables that they have seen set, such as the lesson's data.
+        # If the cell cannot run in the browser, learners still expect the variables that it sets.
         cell = self.cells[number]
         if not cell.folded and not set(re.findall(r"\w+", cell.source)) & set(self.exercises):
             self.solved[number]["values"] = run.values
 
 
-def read_lesson(course: Course, name: str) -> Lesson:
+def read_lesson(course: Course, name: str) -> SiteLesson:
     solved = lesson_cells(course, name)
     cells = for_students(solved)
     public = "\n".join(cell.source for cell in cells)
     lines = (line.strip() for cell in solved for line in cell.source.split("\n"))
     private = [line for line in lines if len(line) >= _SHORTEST_SECRET and line not in public]
-    lesson = Lesson(name, course.lesson(name), cells, load_hints(course, name), {}, private)
+    lesson = SiteLesson(name, course.lesson(name), cells, load_hints(course, name), {}, private)
     for number, cell in enumerate(solved):
         if cell.role in ("setup", "code", "answer") and not lesson.is_final_check(cell):
             lesson.solved[number] = {"source": cell.source, "exercise": cell.exercise}

@@ -8,15 +8,17 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
 import jinja2
 import nh3
+from markdown_it.common.normalize_url import normalizeLink
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from pcakit.adapters.site.lesson import Lesson
+from pcakit.adapters.site.lesson import SiteLesson
 from pcakit.adapters.site.solved_lesson import PIXELS_PER_INCH, Output
 from pcakit.authoring.lessons import FIND_CHECKER, LessonCell, notebook
 from pcakit.learner.updating.bundle import Files
@@ -33,7 +35,7 @@ _PARAGRAPH = re.compile(r"<p>(.*?)</p>", re.DOTALL)
 @dataclass(frozen=True)
 class SiteFiles:
     title: str
-    lessons: list[Lesson]
+    lessons: list[SiteLesson]
     files: Files
     addresses: dict[str, str]  # of what every page may load, by its source's name
 
@@ -49,7 +51,7 @@ def home_page(site: SiteFiles) -> bytes:
     return _render("home.html", site=site, opening=_opening)
 
 
-def lesson_page(site: SiteFiles, lesson: Lesson, limits: Limits, kit: str) -> bytes:
+def lesson_page(site: SiteFiles, lesson: SiteLesson, limits: Limits, kit: str) -> bytes:
     """`kit` is the address of the files that go beside the lesson's notebook."""
     contents: list[dict[str, Any]] = []  # the headings and the exercises, in order
     prose = {}
@@ -85,6 +87,13 @@ def lesson_page(site: SiteFiles, lesson: Lesson, limits: Limits, kit: str) -> by
 
 def _prose(site: SiteFiles, cell: LessonCell, contents: list[dict[str, Any]]) -> Markup:
     """A text cell, with its interactive figures in place. Its headings join `contents`."""
+    addresses, scripts = {}, {}
+    for written, path in cell.pictures.items():
+        address = quote(site.add(path.name, path.read_bytes()))
+        # Markdown escapes an address, and an <img> tag leaves it as it is written.
+        addresses[written] = addresses[normalizeLink(written.strip("<>"))] = address
+        if (script := Path(unquote(written.strip("<>"))).with_suffix(".js")) in site.files:
+            scripts[address] = f' data-script="{quote(script.as_posix())}"'
 
     def linked(heading: re.Match[str]) -> str:
         level, words = heading[1], Markup(heading[2]).striptags()
@@ -95,18 +104,15 @@ def _prose(site: SiteFiles, cell: LessonCell, contents: list[dict[str, Any]]) ->
         return f'<h{level} id="{anchor}">{heading[2]}</h{level}>'
 
     def framed(picture: re.Match[str]) -> str:
-        script = Path(picture[2]).with_suffix(".js")
-        live = f' data-script="{script.as_posix()}"' if script in site.files else ""
-        return f"<figure{live}>{picture[1]}</figure>"
+        return f"<figure{scripts.get(picture[2], '')}>{picture[1]}</figure>"
 
-    text = render_markdown(cell.source, pictures={address: address for address in cell.pictures})
+    text = render_markdown(cell.source, pictures=addresses)
     return Markup(_LONE_PICTURE.sub(framed, _HEADING.sub(linked, text)))
 
 
-def _opening(lesson: Lesson) -> str:
+def _opening(lesson: SiteLesson) -> str:
     """The words of a lesson's first paragraph."""
-    text = next((cell.source for cell in lesson.cells if cell.role == "text"), "")
-    paragraph = _PARAGRAPH.search(render_markdown(text))
+    paragraph = _PARAGRAPH.search(render_markdown(lesson.first_text))
     return Markup(paragraph[1]).striptags() if paragraph else ""
 
 

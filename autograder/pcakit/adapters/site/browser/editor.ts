@@ -1,4 +1,4 @@
-// CodeMirror, set up for Python. Its colours are in site.css.
+// CodeMirror, set up for Python. Its colours are in cells.css.
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";

@@ -9,7 +9,7 @@ export const NOT_SAVED = "pcakit-not-saved";
 
 export class Saved {
   private readonly key: string;
-  private unsaved: string | null | undefined; // what the browser refused, for as long as we last
+  private unsaved: string | null | undefined; // what the browser refused, kept until the page closes
 
   constructor(...names: string[]) {
     this.key = ["pcakit", FOLDER, ...names].join(":");

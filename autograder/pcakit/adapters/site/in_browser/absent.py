@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from pcakit.model.course import ENGINE
 
 used: set[str] = set()  # the absent libraries that were used since this was last cleared
-# Code in these places must learn the truth, as it imports a library to see if it is there.
+# Code in these places gets the real ImportError, as it imports a library to see if it is there.
 _INSTALLED = ("/lib/", "/packages/", str(ENGINE))
 
 

@@ -25,7 +25,7 @@ def try_course(lessons: str, archive: str) -> str:
         importlib.import_module(module.name)  # only wrong answers need some of them
     assignment, settings = next(iter(session.course.config.assignments.items()))
     exercise = next(iter(settings.exercises))
-    for mistake in ("return 0", "return no_such_name"):  # and these find any other such modules
+    for mistake in ("return 0", "return no_such_name"):  # loads what else a wrong answer needs
         answer = Cell(f"def {exercise}(*args):\n    {mistake}", exercise)
         session.check(assignment, [answer], exercise)
     _write_bytecode(archive)
