@@ -30,7 +30,7 @@ def journey_time(routes, stops):
 
 def test_the_guide_leads_to_a_working_assignment(own_course, run, tmp_path):
     printed = follow(ESSENTIAL, own_course, run)
-    assert "✓ trains" in printed and "0 mistakes" in printed
+    assert "✓ trains" in printed and "mistakes named: 0" in printed
     assert not (own_course / "autograder/pcakit").exists()
 
     students = tmp_path / "students"

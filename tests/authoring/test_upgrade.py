@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from pcakit import __version__
 from pcakit.authoring import originals
 from pcakit.authoring.changes import plan_changes
 from pcakit.model.course import load_course
@@ -41,6 +42,18 @@ def test_an_unedited_course_becomes_the_new_one(mine, later, run):
         (mine / name).write_bytes((mine / name).read_bytes().replace(b"\n", b"\r\n"))
     assert "!" not in run("upgrade", cwd=mine)
     assert contents(mine) == contents(later) | {"autograder/version.txt": b"0.2.0\n"}
+
+
+def test_a_course_made_from_inside_a_clone_records_its_originals(later, run, tmp_path):
+    (later / "autograder/version.txt").write_text(__version__)
+    clone = shutil.copytree(later, tmp_path / "clone")  # the installed package has its own copy
+    edit(clone / LESSON, "Find the winner", "My own heading")
+    run("init", tmp_path / "mine", cwd=clone)
+    lesson = (later / LESSON).read_text()
+    (later / LESSON).write_text(lesson + "\nA new ending.\n")
+    assert "!" not in run("upgrade", cwd=tmp_path / "mine")
+    merged = (tmp_path / "mine" / LESSON).read_text()
+    assert "My own heading" in merged and "A new ending." in merged
 
 
 def test_edits_answers_additions_and_deletions_are_kept(mine, later, run):

@@ -88,6 +88,6 @@ def copy_course(course: Course, folder: Path) -> None:
     files = originals.read_course(course.root)
     if course.root == originals.supplied_course():
         files |= originals.record(files)
-    elif (course.root / ORIGINALS).exists():  # so that its owner's edits still count as edits
-        files[Path(ORIGINALS)] = (course.root / ORIGINALS).read_bytes()
+    elif (course.root / "solutions").is_dir() and (known := originals.originals_of(course.root)):
+        files[Path(ORIGINALS)] = originals.pack(known)  # so its owner's edits still count as edits
     write_new(folder, files | {Path("pytest.ini"): PYTEST_INI})
