@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pcakit.model.results import Check, Comparison, ExerciseResult, Finding
 from pcakit.render import html, terminal
+from support import ROOT
 
 WRONG = """
 def project(Z, vectors, k):
@@ -26,6 +27,11 @@ def test_verdicts_differ_in_a_console_without_our_signs(check, monkeypatch):
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252"))
     text = terminal.render_exercises(results)
     assert text.isascii() and text.startswith("+ a  passed\nx b  not right yet") and "4x3" in text
+
+
+def test_a_class_whose_methods_are_untouched_gets_one_line(check):
+    result = check((ROOT / "assignments/in_practice.py").read_text())
+    assert terminal.render_exercises({"PCA": result}) == "· PCA  not attempted"
 
 
 def test_hidden_evidence_shows_only_when_asked_for():

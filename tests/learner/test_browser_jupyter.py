@@ -23,7 +23,8 @@ from nbgrader_support import (
     save,
     write_small_course,
 )
-from support import ROOT, pcakit, wait_for
+from pcakit.cli import main
+from support import ROOT, wait_for
 
 PATIENCE = 45_000  # milliseconds
 ATTACK = (
@@ -74,7 +75,8 @@ def command(page, name, **args):
 
 
 def test_a_student_edits_a_stub_and_checks_it(page, tmp_path):
-    assert pcakit("release", tmp_path / "course", cwd=ROOT).returncode == 0
+    release = ["release", str(tmp_path / "course"), "--assignment=from_scratch"]
+    assert main([*release, f"--course={ROOT}"]) == 0
     path = tmp_path / "course/assignments/from_scratch.ipynb"
     lesson = json.loads(path.read_bytes())
     place = lesson["cells"].index(cell(lesson, "answer-standardize"))

@@ -1,12 +1,15 @@
 """The commands as a learner or an author types them."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from pcakit.cli import main
 from support import ROOT, answers, edit, notebook, pcakit, solution, wait_for, write_class
 
 ROWS = (
@@ -18,6 +21,18 @@ def run_pytest(*args, cwd):
     return subprocess.run(
         [sys.executable, "-m", "pytest", *args], cwd=cwd, capture_output=True, text=True
     )
+
+
+@pytest.fixture
+def run_here(monkeypatch, capsys):
+    """Like `pcakit`, but in this process, for a command that ends before it grades anything."""
+
+    def run(*args, cwd):
+        monkeypatch.chdir(cwd)
+        status = main(list(map(str, args)))
+        return subprocess.CompletedProcess(args, status, *capsys.readouterr())
+
+    return run
 
 
 def assert_one_line(finished, *words):
@@ -44,8 +59,8 @@ def assert_one_line(finished, *words):
         ("dance", "dance"),
     ],
 )
-def test_bad_usage_gets_one_line(args, word):
-    assert_one_line(pcakit(*args.split(), cwd=ROOT), word)
+def test_bad_usage_gets_one_line(run_here, args, word):
+    assert_one_line(run_here(*args.split(), cwd=ROOT), word)
 
 
 @pytest.mark.parametrize(
@@ -62,9 +77,9 @@ def test_bad_usage_gets_one_line(args, word):
         ("config = ", "settings = ", ["config ="]),
     ],
 )
-def test_a_bad_config_names_the_field(own_course, old, new, words):
-    edit(own_course / "course_config.py", old, new)
-    assert_one_line(pcakit("check", cwd=own_course), "course_config.py", *words)
+def test_a_bad_config_names_the_field(run_here, tmp_path, old, new, words):
+    edit(Path(shutil.copy(ROOT / "course_config.py", tmp_path)), old, new)
+    assert_one_line(run_here("check", cwd=tmp_path), "course_config.py", *words)
 
 
 def test_check_finds_the_work_and_its_exit_status_tells(own_course):
@@ -125,8 +140,8 @@ def test_personal_pytest_settings_cannot_skip_a_grader(own_course):
     assert "vectors-as-rows" in finished.stdout
 
 
-def test_hints_come_one_step_at_a_time(own_course):
-    shown = [pcakit("hint", "project", cwd=own_course).stdout for _ in range(4)]
+def test_hints_come_one_step_at_a_time(run_here, own_course):
+    shown = [run_here("hint", "project", cwd=own_course).stdout for _ in range(4)]
     assert [text.count("Hint ") for text in shown] == [1, 1, 1, 3]
     assert [text[:6] for text in shown[:3]] == ["Hint 1", "Hint 2", "Hint 3"]
 
@@ -152,10 +167,10 @@ def test_watch_keeps_to_the_first_unfinished_function(own_course):
     assert watcher.wait(30) == 130
 
 
-def test_init_and_build_never_overwrite_answers(own_course):
+def test_init_and_build_never_overwrite_answers(run_here, own_course):
     mine = own_course / "assignments/from_scratch.py"
     mine.write_text(solution())
-    assert_one_line(pcakit("init", own_course, cwd=ROOT), "from_scratch.py")
+    assert_one_line(run_here("init", own_course, cwd=ROOT), "from_scratch.py")
     assert_one_line(pcakit("build", cwd=own_course), "from_scratch.py")
     assert mine.read_text() == solution()
 

@@ -6,7 +6,8 @@ import psutil
 import pytest
 
 from kernels import code_cells, open_kernel
-from support import ROOT, definitions, pcakit, solution, wait_for, write_class
+from pcakit.cli import main
+from support import ROOT, definitions, solution, wait_for, write_class
 
 RIGHT = definitions(solution())
 SCORES = definitions(solution("interpretation"))["plot_scores"]
@@ -15,7 +16,8 @@ SCORES = definitions(solution("interpretation"))["plot_scores"]
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     release = tmp_path_factory.mktemp("notebook") / "course"
-    assert pcakit("release", release, cwd=ROOT).returncode == 0
+    wanted = ["--assignment=from_scratch", "--assignment=interpretation"]
+    assert main(["release", str(release), f"--course={ROOT}", *wanted]) == 0
     with (release / "course_config.py").open("a") as config:
         config.write("\nobject.__setattr__(config.limits, 'cpu_seconds', 0.6)\n")
     return release / "assignments"
@@ -57,6 +59,13 @@ def test_a_verdict_shows_once_and_first(kernel, cell):
 def test_a_kept_report_shows_again_in_a_later_cell(kernel):
     kernel.run('report = check("project")')
     assert "not attempted" in kernel.run("report").text
+
+
+def test_an_untouched_stub_gets_one_line_and_a_begun_one_its_place(kernel):
+    kernel.run((ROOT / "assignments/from_scratch.py").read_text())
+    assert len(kernel.run("check()").texts[0].splitlines()) == 8
+    kernel.run("def project(Z, vectors, k):\n    n = len(Z)\n    raise NotImplementedError")
+    assert "line 3 of its cell" in kernel.run("check(project)").text
 
 
 def test_under_nbgrader_only_a_failure_raises(kernel):

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import termios
@@ -42,6 +43,13 @@ def test_check_and_hint_understand_names(run):
     assert run("hint")[1].startswith("Hint 1 of 3 for project")
     assert "fails this hidden check" in run("check", "--all", "project")[1]
     assert "hidden" not in run("check", "project")[1]
+
+
+def test_a_copy_without_hidden_graders_says_that_it_ran_none(run):
+    Path("mine.py").write_text(solution())
+    shutil.rmtree("autograder/hidden")
+    status, text = run("check", "--all", "mine.py", "project")
+    assert status == 0 and "no hidden graders" in text and "Score" not in text
 
 
 def test_an_optional_exercise_may_be_left(run, own_course):

@@ -65,7 +65,9 @@ class Checker:
             required, notes = without_untried_options(settings, result.exercises)
             result = replace(result, exercises=required)
             notes += written_reminder(course, assignment, paths)
-        has_scores = self.hidden and course.has_hidden(assignment)
+        has_scores = self._uses_hidden(assignment)
+        if self.hidden and not has_scores:
+            notes.append("This copy has no hidden graders, so only the public checks were run.")
         return Checked(assignment, result, notes, _save_pictures(course, result), has_scores)
 
     def check(
@@ -76,15 +78,18 @@ class Checker:
         from pcakit.grading.submission import SubmissionGrader
 
         if assignment not in self.graders:
-            hidden = self.hidden and self.course.has_hidden(assignment)
-            self.graders[assignment] = SubmissionGrader(
-                AssignmentGraders(self.course, assignment, hidden=hidden), self.sandbox
+            graders = AssignmentGraders(
+                self.course, assignment, hidden=self._uses_hidden(assignment)
             )
+            self.graders[assignment] = SubmissionGrader(graders, self.sandbox)
         files = _read(self.course, paths)
         beside: dict[str, bytes] = {}
         for path in paths:
             beside |= on_disk(path, files[path.name], self.course.config.limits)
         return self.graders[assignment].grade("you", files, list(only), beside=beside)
+
+    def _uses_hidden(self, assignment: str) -> bool:
+        return self.hidden and self.course.has_hidden(assignment)
 
 
 @contextlib.contextmanager

@@ -177,7 +177,7 @@ def _with(call: ast.Call, option: str, value: Any) -> ast.Call:
 
 def _options(scope: Scope, node: ast.Call) -> Edits:
     name, operand = called_name(node), _operand(scope, node)
-    given = {keyword.arg: keyword for keyword in node.keywords}
+    given = {keyword.arg for keyword in node.keywords}
     for keyword in node.keywords:
         if keyword.arg not in STYLES or (keyword.arg == "color" and scope.loops_around(node)):
             rest = changed(node, keywords=[k for k in node.keywords if k is not keyword])
@@ -186,19 +186,7 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             cost = 1 if keyword.arg == "color" else cost
             yield Edit(cost, kind, node, rest, mark=keyword, habit=f"no {keyword.arg}")
     if name in _TAKE_AN_AXIS.split() and scope.sort(operand) == "matrix":
-        current = given.get("axis")
-        others = [a for a in node.args if a is not operand and scope.sort(a) != "whole"]
-        bare = changed(node, args=[a for a in node.args if a is operand or a in others])
-        is_given = current or len(bare.args) < len(node.args)
-        now = scope.value(current.value if current else node.args[-1]) if is_given else None
-        for axis in (0, 1):
-            if axis != now and isinstance(now, int | None):
-                new = _with(bare, "axis", axis)
-                flat = changed(new, keywords=[k for k in new.keywords if k.arg != "keepdims"])
-                cost = 1 + axis + (now == 0)
-                yield Edit(cost, "axis", node, flat, mark=current, habit=f"axis {axis}")
-        if now == 1 and "keepdims" not in given:
-            yield Edit(3, "option", node, _with(node, "keepdims", True), habit="keepdims")
+        yield from _axes(scope, node, operand)
     for functions, option, values in _OPTIONS:
         if name in functions.split() and option not in given:
             for value in values:
@@ -206,15 +194,14 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
     made = scope.value(node)
     if name in _MAKE_ARRAYS.split() and isinstance(made, np.ndarray) and made.dtype.kind in "iu":
         yield Edit(0, "integers", node, "_.astype(float)")
-    if isinstance(getattr(scope.value(node.func), "__self__", None), np.random.Generator) or (
-        getattr(getattr(node.func, "value", None), "attr", "") == "random"
-    ):
+    owner = scope.value(getattr(node.func, "value", None))
+    if owner is np.random or isinstance(owner, np.random.Generator):
         if len(node.args) == 1 and not node.keywords and scope.sort(node) == "number":
             sized = _with(changed(node, args=[]), "size", changed(node.args[0]))
             yield Edit(0, "option", node, sized)
         elif scope.sort(node) == "matrix":
             yield Edit(3, "shape", node, "_[:, 0]")
-    for option in sorted({"index", "columns"} - given.keys()) if name == "DataFrame" else ():
+    for option in sorted({"index", "columns"} - given) if name == "DataFrame" else ():
         for variable in scope.available(node, "vector"):
             labelled = _with(node, option, fill(variable, node))
             yield Edit(1 if scope.is_unused(variable) else 4, "option", node, labelled)
@@ -223,6 +210,23 @@ def _options(scope: Scope, node: ast.Call) -> Edits:
             for variable in sorted(names_in(loop.target)):
                 label = fill(f"str({variable})", node)
                 yield Edit(2, "option", node, _with(node, "label", label))
+
+
+def _axes(scope: Scope, node: ast.Call, operand: Any) -> Edits:
+    given = {keyword.arg: keyword for keyword in node.keywords}
+    # A whole number among the arguments is the axis, given by position.
+    bare = changed(node, args=[a for a in node.args if a is operand or scope.sort(a) != "whole"])
+    keyword, now = given.get("axis"), None
+    if keyword or len(bare.args) < len(node.args):
+        now = scope.value(keyword.value if keyword else node.args[-1])
+    if not isinstance(now, int | None):
+        return
+    bare.keywords = [each for each in node.keywords if each.arg != "keepdims"]
+    for axis in {0, 1} - {now}:
+        new = _with(bare, "axis", axis)
+        yield Edit(1 + axis + (now == 0), "axis", node, new, mark=keyword, habit=f"axis {axis}")
+    if now == 1 and "keepdims" not in given:
+        yield Edit(3, "option", node, _with(node, "keepdims", True), habit="keepdims")
 
 
 def _arguments(scope: Scope, node: ast.Call) -> Edits:

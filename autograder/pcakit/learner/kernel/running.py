@@ -1,8 +1,12 @@
 """Runs a notebook's answers, and remembers those that had to be stopped."""
 
+import ast
+import inspect
 import operator
 import os
+import textwrap
 import time
+import tokenize
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,7 +14,7 @@ from types import FrameType
 from typing import Any
 
 from pcakit.diagnosis.facts import reachable
-from pcakit.execution.executor import LiveExecutor
+from pcakit.execution.executor import LiveExecutor, functions_of
 from pcakit.execution.guard import CallGuard
 from pcakit.execution.programs import seed_random_numbers
 from pcakit.execution.protocol import Load
@@ -21,6 +25,8 @@ from pcakit.learner.kernel.scripts import own_scripts
 from pcakit.learner.kernel.state import left_as_found, working_copies
 from pcakit.model.results import ExerciseResult, verdict
 from pcakit.model.settings import Limits
+from pcakit.reading.programs import NOT_STARTED
+from pcakit.reading.statements import is_stub
 
 # Time in these modules is not the answer's: an import, or a debugger with the learner at it.
 _OFF_THE_CLOCK = ("importlib._bootstrap", "_frozen_importlib", "bdb", "pydevd", "_pydevd")
@@ -103,7 +109,19 @@ class _Work(LiveWork):
                 first = replace(first, advice=f"{first.advice} {_NOT_RUN_AGAIN}")
                 return replace(earlier.result, findings=[first, *others], checks=[])
             del self.stopped[name]
-        return super().verdict(name)
+        return NOT_STARTED if _is_stub(self.namespace.get(name)) else super().verdict(name)
+
+
+def _is_stub(answer: Any) -> bool:
+    """A class in a notebook has no source of its own, so it is judged by its methods."""
+    try:
+        sources = [textwrap.dedent(inspect.getsource(each)) for each in functions_of(answer)]
+        nodes = [ast.parse(source).body[0] for source in sources]
+    except (OSError, SyntaxError, tokenize.TokenError):  # such as a script that is being edited
+        return False
+    if isinstance(answer, type):
+        return is_stub(ast.ClassDef("", [], [], nodes, []))
+    return bool(nodes) and is_stub(nodes[0])
 
 
 class Interrupted(WithoutTraceback, KeyboardInterrupt):
