@@ -168,7 +168,8 @@ def test_one_notebook_can_be_updated_anywhere(mine, small_course, run, tmp_path)
     edit(small_course / "solutions/week1.md", "Find the winner", "The winner")
     run("release", tmp_path / "new", cwd=small_course)
     notebook = shutil.copy(mine / "assignments/week1.ipynb", tmp_path / "week1.ipynb")
-    run("update", tmp_path / "new/pcakit.pyz", "--into", notebook, cwd=tmp_path)
+    said = run("update", tmp_path / "new/pcakit.pyz", "--into", notebook, cwd=tmp_path)
+    assert "put the new pcakit.pyz beside it" in said and "Everything" not in said
     assert MINE in notebook.read_text() and "Find the winner" not in notebook.read_text()
 
 

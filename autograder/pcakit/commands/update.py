@@ -36,7 +36,6 @@ def run(args: Namespace) -> int:
     print("\n".join(lines) or f"The lessons in {target.resolve()} needed no change.")
     if update.unfinished:
         return 1
-    print(
-        "Everything is up to date. If a notebook is open, close it unsaved and restart its kernel."
-    )
+    done = "" if target.is_file() else "Everything is up to date. "
+    print(f"{done}If a notebook is open, close it unsaved and restart its kernel.")
     return 0

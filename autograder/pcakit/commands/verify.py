@@ -18,6 +18,7 @@ def run(args: Namespace) -> int:
     from pcakit.model.course import find_course
     from pcakit.model.errors import UsageError
     from pcakit.model.text import one_line
+    from pcakit.render.terminal import for_console
 
     if args.seeds < 1:
         raise UsageError("--seeds must be 1 or more")
@@ -26,5 +27,5 @@ def run(args: Namespace) -> int:
     for name in chosen(course, args.assignment):
         for kind, text in verify(course, name, range(args.seeds)):
             failed |= kind == "problem"
-            print(f"{signs[kind]} {name}: {one_line(text)}", flush=True)
+            print(for_console(f"{signs[kind]} {name}: {one_line(text)}"), flush=True)
     return 1 if failed else 0

@@ -35,7 +35,7 @@ def allow_escape_codes() -> None:
         colorama.just_fix_windows_console()
 
 
-def _for_console(text: str) -> str:
+def for_console(text: str) -> str:
     """Where the output's encoding lacks our signs, each would come out as the same "?"."""
     has_signs = "✓".encode(getattr(sys.stdout, "encoding", None) or "utf-8", errors="ignore")
     return text if has_signs else text.translate(_IN_ASCII)
@@ -58,7 +58,7 @@ def render_details(result: ExerciseResult, *, evidence: bool = False) -> str:
         if check.evidence:
             parts.append(wrap(f"It fails this hidden check: {check.title}", WIDTH - 4))
             parts += _comparison(check.evidence)
-    return _for_console(printable("\n\n".join(parts)))
+    return for_console(printable("\n\n".join(parts)))
 
 
 def _finding(finding: Finding, *, is_first: bool) -> str:
@@ -122,7 +122,7 @@ def render_exercises(
         lines.append(f"\x1b[{_COLOURS[tone]}m{heading}\x1b[0m" if colour else heading)
         if has_details(result):
             lines.append(textwrap.indent(render_details(result, evidence=evidence), "    ") + "\n")
-    return _for_console("\n".join(lines).rstrip())
+    return for_console("\n".join(lines).rstrip())
 
 
 def render(
@@ -149,4 +149,4 @@ def title(assignment: str, result: SubmissionResult) -> str:
 def _heading(assignment: str, result: SubmissionResult) -> str:
     lines = [title(assignment, result), *result.notes]
     lines += [f"Not graded: {result.reason}"] if result.reason else []
-    return _for_console(printable(wrap("\n".join(lines))))
+    return for_console(printable(wrap("\n".join(lines))))

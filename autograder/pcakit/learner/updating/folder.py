@@ -54,11 +54,13 @@ class Update:
             names = ", ".join(stub.name for stub in self.stubs)
             raise UsageError(f"{path.name} must have the name of one of these: {names}")
         yield from self._merge(path, self.stubs[_STUBS / path.name], path.parent / ".pcakit")
+        if _members(path.parent / CHECKER) != self.release:
+            yield f"To renew its checks too, put the new {CHECKER} beside it, in place of the old."
 
     def folder(self, root: Path) -> Iterator[str]:
         course = _students_course(root)
         checker = root / CHECKER
-        old = bundle.unpack(checker.read_bytes()) if zipfile.is_zipfile(checker) else {}
+        old = _members(checker)
         # Kept on disk, as a file that we cannot update now is updated after `old` has gone.
         record = course.make_state() / EARLIER
         self.ours |= set(record.read_text().split()) if record.exists() else set()
@@ -132,6 +134,10 @@ def _config_of(release: Files) -> Config:
     settings: dict[str, Config] = {}
     exec(release[COURSE / CONFIG_FILE], settings)
     return settings["config"]
+
+
+def _members(checker: Path) -> Files:
+    return bundle.unpack(checker.read_bytes()) if zipfile.is_zipfile(checker) else {}
 
 
 def _handouts(members: Files) -> Files:
