@@ -83,6 +83,12 @@ def test_a_finished_chain_waits_for_its_step(kernel, step):
     assert "for standardize" in kernel.run("hint()").text
 
 
+def test_a_step_called_inside_a_lambda_is_waited_for_too(kernel):
+    chain = "def pca(X, threshold=0.95):\n    return (lambda: standardize(X))()"
+    kernel.run(f"def standardize(X):\n    raise NotImplementedError\n{chain}")
+    assert "pca waiting It depends on `standardize`" in kernel.run('check("pca")').text
+
+
 @pytest.mark.parametrize("call", ["check", "hint"])
 def test_a_misspelt_name_gets_one_line(kernel, call):
     [line] = kernel.run(f'{call}("standardise")').texts

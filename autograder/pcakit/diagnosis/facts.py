@@ -16,7 +16,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
             yield from _nested(constant)
 
 
-def _instructions(function: FunctionType) -> list[dis.Instruction]:
+def instructions_of(function: FunctionType) -> list[dis.Instruction]:
     return [step for code in _nested(function.__code__) for step in dis.get_instructions(code)]
 
 
@@ -26,7 +26,7 @@ def reachable(
     """An answer's functions with the helpers that they call, and the globals that they read."""
     functions, read = functions_of(answer), {}
     for function in functions:
-        loaded = {i.argval for i in _instructions(function) if i.opname == "LOAD_GLOBAL"}
+        loaded = {i.argval for i in instructions_of(function) if i.opname == "LOAD_GLOBAL"}
         for name in sorted(loaded & function.__globals__.keys()):
             read[name] = value = function.__globals__[name]
             is_helper = (
@@ -40,7 +40,7 @@ def reachable(
 def facts_about(context: CallExecutor) -> dict[str, Any]:
     answer = context.answer
     functions, read = reachable(answer)
-    instructions = [step for function in functions for step in _instructions(function)]
+    instructions = [step for function in functions for step in instructions_of(function)]
     literals = [i.argval for i in instructions if i.opname in ("LOAD_CONST", "LOAD_SMALL_INT")]
     literals += [item for value in literals if type(value) is tuple for item in value]
     literals += [value for function in functions for value in function.__defaults__ or ()]

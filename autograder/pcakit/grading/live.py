@@ -1,6 +1,5 @@
 """Grades the functions that exist in this process: a learner's own, in a notebook."""
 
-import dis
 import inspect
 import linecache
 import sys
@@ -8,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from types import FunctionType
 from typing import Any
 
-from pcakit.diagnosis.facts import reachable
+from pcakit.diagnosis.facts import instructions_of, reachable
 from pcakit.execution.executor import LiveExecutor
 from pcakit.grading.exercises import ExerciseGrader
 from pcakit.grading.graders import AssignmentGraders
@@ -63,7 +62,7 @@ def live_grader(
 
 
 def _operands(functions: Iterable[FunctionType], operation: str) -> set[str]:
-    steps = (step for function in functions for step in dis.get_instructions(function))
+    steps = (step for function in functions for step in instructions_of(function))
     return {step.argval for step in steps if step.opname == operation}
 
 
