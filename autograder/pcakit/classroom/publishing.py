@@ -183,8 +183,8 @@ class Publisher:
         way_out = "Give the times with --times."
         if self.inputs.has_unread_times:
             way_out = (
-                "Times are read only from a worksheet's column 'Last modified (submission)'. Set "
-                "Moodle to English and download it again, or give them with --times."
+                "The worksheet's 'Last modified' columns were not found. Download it again, or "
+                "give the times with --times."
             )
         return f"{count} no hand-in time, so no late penalty{who}. {way_out}"
 
@@ -207,7 +207,7 @@ class Publisher:
             for name, page in report.render_answers(self.job.assignment, points, marks, answers):
                 staging.add(name, page.encode())
         waiting = [mark for mark in marks if mark.tally.awaits_written]
-        where = "the rows that markers already have"
+        where = "the empty rows of the earlier worksheets"
         if new := [mark for mark in waiting if (mark.student, WRITTEN) not in self.hand.listed]:
             names = (f"worksheet-{n}.csv" if n > 1 else "worksheet.csv" for n in itertools.count(1))
             name = next(

@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import functools
-import importlib
 import inspect
 import linecache
 import pickle
@@ -54,11 +53,6 @@ class CallExecutor:
     def tree(self, filename: str) -> ast.Module:
         nodes = (statement.node for statement in top_level(self.source(filename)))
         return ast.Module([node for node in nodes if isinstance(node, ast.stmt)], [])
-
-    def function(self, address: str) -> Callable[..., Any]:
-        """A function of the public graders, by "module:name"."""
-        module, _, name = address.partition(":")
-        return getattr(importlib.import_module(module), name)
 
     # What a subclass fills in.
 
