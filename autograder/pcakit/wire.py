@@ -19,6 +19,7 @@ LENGTH = struct.Struct("<I")
 MAX_DEPTH = 100
 _MAX_EQUAL_HASHES = 64  # many keys with one hash would take a set very long to build
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
+_SCALARS, _TEXTS = (float, str, bool, type(None)), (str, bytes)
 _DTYPES = {"b": "?", "i": "<i8", "u": "<i8", "f": "<f8", "c": "<c16"}
 
 
@@ -72,19 +73,22 @@ class _Packer:
         return len(self.buffer) - len(data)
 
     def pack(self, value: Any, depth: int) -> Any:
-        self._spend(len(value) + 8 if isinstance(value, str | bytes) else 8)
-        if value is None or type(value) in (bool, float, str):
+        kind = type(value)
+        self._spend(len(value) + 8 if isinstance(value, _TEXTS) else 8)
+        if kind in _SCALARS or (kind is int and abs(value) < 2**63):
             return value
         if depth >= MAX_DEPTH:
             return {"opaque": "deeply nested value"}
         depth += 1
-        if type(value) is np.ndarray:
+        if kind is np.ndarray:
             return self._pack_array(value, depth)
+        if kind is tuple:
+            return {"tuple": [self.pack(item, depth) for item in value]}
         if isinstance(value, list):
             return [self.pack(item, depth) for item in value]
         if isinstance(value, tuple | set | frozenset):
-            kind = next(name for name, kind in _COLLECTIONS.items() if isinstance(value, kind))
-            return {kind: [self.pack(item, depth) for item in value]}
+            name = next(name for name, base in _COLLECTIONS.items() if isinstance(value, base))
+            return {name: [self.pack(item, depth) for item in value]}
         if isinstance(value, dict | Mapping):
             return {"dict": [self.pack(part, depth) for item in value.items() for part in item]}
         if isinstance(value, str):

@@ -129,8 +129,12 @@ def _pool(job: Job, workers: int) -> Iterator[Submit]:
             sandboxes = first.split(workers, modules)
             for other in sandboxes[1:]:
                 cleanup.callback(other.close)
-        graders = job.load_graders()
-        gc.freeze()  # or each process's first collection would copy the shared memory
+        gc.disable()  # imports make many objects and little garbage
+        try:
+            graders = job.load_graders()
+            gc.freeze()  # or each process's first collection would copy the shared memory
+        finally:
+            gc.enable()
         inherited = (graders, sandboxes, context.Value("i", 0)) if forks else ()
         executor = ProcessPoolExecutor(workers, context, partial(_start, job, *inherited))
         cleanup.callback(executor.shutdown, cancel_futures=True)

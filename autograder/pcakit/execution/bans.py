@@ -1,6 +1,7 @@
 """Notices calls of banned libraries as they happen, so that no alias or import style matters."""
 
 import functools
+import itertools
 import sys
 import threading
 from collections.abc import Container
@@ -10,13 +11,18 @@ real_settrace = sys.settrace  # in a worker, `sys.settrace` is replaced
 _READS_DATA = ("__getattr__", "__getitem__")  # such as `dataset.feature_names`
 
 
+@functools.cache
+def _names_of(module: str) -> tuple[str, ...]:
+    """Libraries define things in private modules, so numpy.linalg._linalg is numpy.linalg too."""
+    public = ".".join(part for part in module.split(".") if not part.startswith("_"))
+    return tuple(dict.fromkeys([module, public, module.partition("._")[0]]))
+
+
 @functools.lru_cache(maxsize=4096)
 def _match(module: str, name: str, patterns: frozenset[str]) -> str | None:
-    # Libraries define things in private modules: numpy.linalg._linalg.eigh is numpy.linalg.eigh.
-    public = ".".join(part for part in module.split(".") if not part.startswith("_"))
-    for place in (module, public, module.partition("._")[0]):
-        parts = f"{place}.{name}".split(".")
-        for pattern in (".".join(parts[: n + 1]) for n in range(len(parts))):
+    """The shortest pattern that covers a function."""
+    for place in _names_of(module):
+        for pattern in itertools.accumulate(f"{place}.{name}".split("."), "{}.{}".format):
             if pattern in patterns:
                 return pattern
     return None

@@ -1,6 +1,7 @@
 """Drivers: they put an estimator to work, and report what it gave as plain data."""
 
 import copy
+import functools
 
 import numpy as np
 
@@ -33,8 +34,15 @@ def round_trip(answer, n_components, X, new_rows):
 
 
 def in_pipeline(answer, n_components, X, y, new_rows):
-    from sklearn.base import BaseEstimator  # only where a model runs: it is slow to import
-    from sklearn.pipeline import Pipeline
+    from sklearn.pipeline import Pipeline  # only where a model runs: it is slow to import
+
+    pipeline = Pipeline([("pca", answer(n_components)), ("fit_y", _least_squares()())])
+    return {"predictions": pipeline.fit(X, y).predict(new_rows)}
+
+
+@functools.cache
+def _least_squares():
+    from sklearn.base import BaseEstimator
 
     class LeastSquares(BaseEstimator):
         """A regression that takes any container, and is quicker than scikit-learn's."""
@@ -46,8 +54,7 @@ def in_pipeline(answer, n_components, X, y, new_rows):
         def predict(self, scores):
             return _with_ones(scores) @ self.slopes_
 
-    pipeline = Pipeline([("pca", answer(n_components)), ("fit_y", LeastSquares())])
-    return {"predictions": pipeline.fit(X, y).predict(new_rows)}
+    return LeastSquares
 
 
 def warm_up():
