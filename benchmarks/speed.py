@@ -1,6 +1,7 @@
 """Times pcakit beside stock nbgrader and otter-grader, in one run. See docs/benchmarks.md."""
 
 import argparse
+import contextlib
 import json
 import os
 import shutil
@@ -40,6 +41,15 @@ def seconds(action, *args, repeat=1, **options):
         action(*args, **options)
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+@contextlib.contextmanager
+def benchmark_folder():
+    """Commands that run meanwhile come from this Python, and keep their bytecode."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    with tempfile.TemporaryDirectory() as folder, mock.patch.dict(os.environ, PATH=path):
+        yield Path(folder)
 
 
 def report(what, duration, note=""):
@@ -267,11 +277,9 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     parser.add_argument("--sample", type=int, default=18, help="submissions that each peer grades")
     args = parser.parse_args()
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     print("| Work | Time | Ratio |\n|---|--:|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        benchmark = Benchmark(Path(folder), args.sample)
+    with benchmark_folder() as folder:
+        benchmark = Benchmark(folder, args.sample)
         for part in args.only:
             getattr(benchmark, part)()
 
