@@ -15,7 +15,7 @@ from pcakit.model.secret import course_secret, hidden_seed
 
 SETTINGS = "pcakit-gradescope.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
-_NOT_FOR_GRADING = ("jupytext", "tqdm")
+_NOT_FOR_GRADING = ("dateparser", "jupytext", "tqdm")
 
 
 def write_zip(course: Course, assignment: str, target: Path) -> None:
