@@ -132,7 +132,7 @@ class ExerciseGrader:
             dict.fromkeys(subset, "solution")
             for subset in dict.fromkeys(tuple(sorted(s)) for s in subsets if s >= halting)
         ]
-        for reading in self.work.readings(name):
+        for reading in self.loader.readings(name):
             yield from (Setup(reading, substitutes) for substitutes in replaced)
         # A dropped exercise costs nothing, even when a later one calls what is left of it.
         reads = set[str]().union(*(self.loader.reading(each).reads for each in (name, *steps)))
@@ -194,7 +194,7 @@ class ExerciseGrader:
     def _library_warnings(self, name: str) -> list[Finding]:
         listed = [library.name for library in self.graders.course.config.libraries]
         known = {*listed, *sys.stdlib_module_names, "pcakit"}
-        self.unlisted[name] = next(self.work.readings(name)).packages - known
+        self.unlisted[name] = next(self.loader.readings(name)).packages - known
         return [
             Finding(
                 f"It uses `{package}`, which is not one of the course's libraries.",

@@ -28,7 +28,7 @@ class LiveWork:
         advice = "Run the cell that defines it, then check again."
         return None if name in self.namespace else missing(name, advice)
 
-    def readings(self, name: str) -> Iterator[Reading]:
+    def readings(self, name: str, *, draws: bool = False) -> Iterator[Reading]:
         if name not in self._readings:
             functions, read = reachable(self.namespace.get(name), self.exercises)
             # Unlike `read`, this has a step whose cell has not been run.

@@ -1,6 +1,6 @@
 """Puts a student's answers into a worker, which they share until it is disconnected."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -31,9 +31,12 @@ class AnswerLoader:
         self.chosen: dict[str, Setup] = {}  # what each exercise's result came from
         self.channel: Channel | None = None
 
+    def readings(self, name: str) -> Iterator[Reading]:
+        return self.work.readings(name, draws=bool(self.graders.recorded[name].with_role("figure")))
+
     def reading(self, name: str) -> Reading:
         """The one that an exercise's result came from, or else its first."""
-        return self.chosen[name].reading if name in self.chosen else next(self.work.readings(name))
+        return self.chosen[name].reading if name in self.chosen else next(self.readings(name))
 
     def callees(self, name: str, reading: Reading) -> list[str]:
         """The other exercises that an answer calls, directly or not."""

@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection
@@ -12,6 +13,10 @@ from pcakit.reading.parsing import Broken, require_few
 from pcakit.reading.statements import IMPORTS, Names, Statement, is_stub, statements_of
 
 _LOOKS_UP_BY_STRING = {"eval", "exec", "globals", "setattr"}
+# Matplotlib's and seaborn's settings, which change a plot without its code naming them.
+_SETS_STYLE = re.compile(
+    r"(\w+\.)*(rc|rcParams|rcdefaults|style\.use|set_(theme|style|palette|context))\b|sns\.set$"
+)
 
 
 @dataclass(eq=False)
@@ -90,13 +95,25 @@ class Document:
             return ""
         return "\n".join(self.cells[filename].source.split("\n")[first - 1 : last]).rstrip()
 
-    def needed_by(self, name: str) -> list[Step]:
+    def style_settings(self) -> list[Step]:
+        """Statements such as `plt.rc(...)` and `plt.rcParams[...] = ...`."""
+
+        def sets_style(node: ast.stmt) -> bool:
+            match node:
+                case ast.Expr(ast.Call(target)) | ast.Assign([ast.Subscript(target)]):
+                    return bool(_SETS_STYLE.match(_dotted(target)))
+            return False
+
+        return [step for step in self.steps if sets_style(step.node)]
+
+    def needed_by(self, name: str, *, draws: bool = False) -> list[Step]:
         """The steps that an exercise's definition needs, in order, less the other exercises.
 
         Names mean what they meant at the definition, so a scratch cell below changes nothing.
         """
         definition = self.definitions[name]
-        needed, pending, asked = {definition}, [definition], set()
+        pending = [definition, *(self.style_settings() if draws else [])]
+        needed, asked = set(pending), set()
         while pending:
             step = pending.pop()
             # A function's body looks names up when it is called, not where it stands.
@@ -139,6 +156,15 @@ class Document:
             and all(_holds_no_state(step, name) for step in steps)
             and all(len({_meaning(step) for step in self.binders[read]}) <= 1 for read in used)
         )
+
+
+def _dotted(node: ast.expr) -> str:
+    """`a.b.c`. It starts with a dot if `a` is anything but a name."""
+    parts: list[str] = []
+    while isinstance(node, ast.Attribute):
+        parts.insert(0, node.attr)
+        node = node.value
+    return ".".join([getattr(node, "id", ""), *parts])
 
 
 def _holds_no_state(step: Step, exercise: str) -> bool:

@@ -39,8 +39,11 @@ class Work(Protocol):
     def verdict(self, name: str) -> ExerciseResult | None:
         """An exercise's result, if there is nothing to run."""
 
-    def readings(self, name: str) -> Iterator[Reading]:
-        """The likeliest first. A later one is tried only if the earlier ones fail."""
+    def readings(self, name: str, *, draws: bool = False) -> Iterator[Reading]:
+        """The likeliest first. A later one is tried only if the earlier ones fail.
+
+        An answer that `draws` needs the file's style settings too.
+        """
 
     def source_of(self, name: str) -> str: ...
 

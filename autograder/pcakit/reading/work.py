@@ -77,14 +77,15 @@ class SubmittedWork:
                     return self._syntax_error(*document.broken[helper])
         return None
 
-    def readings(self, name: str) -> Iterator[Reading]:
+    def readings(self, name: str, *, draws: bool = False) -> Iterator[Reading]:
         """First only what the definition needs. Then, if it could matter, the whole file."""
         home = self.homes[name]
         if name not in home.definitions:
             yield Reading()
             return
         if name not in self._first:
-            self._first[name] = self._reading(name, home.needed_by(name), whole_file=False)
+            steps = home.needed_by(name, draws=draws)
+            self._first[name] = self._reading(name, steps, whole_file=False)
         yield self._first[name]
         if self._first[name].modules or not home.is_self_contained(name, home.needed_by(name)):
             yield self._reading(name, home.steps, whole_file=True)
