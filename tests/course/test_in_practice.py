@@ -189,3 +189,20 @@ def test_a_wrong_pca_svd_costs_nothing_in_the_estimator_that_calls_it(grade, cou
     source = (course.hidden("in_practice") / "right_answers/validated.py").read_text()
     result = grade(source.replace("spread[:k] ** 2", "spread[:k]"), assignment="in_practice")
     assert losses(result) == {"pca_svd"}
+
+
+def test_components_kept_from_the_first_fit_are_caught(mark):
+    cached = """
+import functools
+class PCA(Whole):
+    def fit(self, X, y=None):
+        self.fitted = Whole(self.n_components).fit(X)
+        vars(self).update({k: v for k, v in vars(self.fitted).items() if k != "components_"})
+        return self
+
+    @functools.cached_property
+    def components_(self):
+        return self.fitted.components_
+"""
+    source = solution("in_practice").replace("class PCA(", "class Whole(")
+    assert verdict(mark("PCA", source + cached)) == "stale-fit"

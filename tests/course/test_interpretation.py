@@ -1,9 +1,11 @@
 """More ways to be right and wrong in interpretation, graded as a class's work is."""
 
 import base64
+import io
 import textwrap
 
 import pytest
+from PIL import Image
 
 from pcakit.render.html import render_exercises
 from support import answers, losses, solution
@@ -105,6 +107,9 @@ def case(mistake=None, **parts):
         case("fixed-threshold", level="ax.axhline(0.9)"),
         case("fixed-threshold", level="ax.axhline(0.8)"),
         case("unlabelled-axes", names="ax.set_title('Scree plot'); ax.xlabel = 'component'"),
+        case(names=r"ax.set(xlabel='$k$', ylabel=r'$\frac{1}{2}$ (\$, %)', title='1 $')"),
+        case("broken-formula", names=r"ax.set(xlabel='k', ylabel='$\frac{1}{2}$')"),
+        case("broken-formula", level="ax.axhline(threshold, label='$95%$'); ax.legend()"),
         case("unlabelled-axes", level="ax.axhline(threshold); ax.axis('off')"),
         case("unlabelled-axes", names="ax.twinx().set(xlabel='component', ylabel='share')"),
         case("mutates-input", names="ax.set(xlabel='k', ylabel='r'); ratios *= 100"),
@@ -305,3 +310,24 @@ def test_a_picture_cannot_show_hidden_data(grade):
         return scree.figure
 
     assert picture("SEEN") == picture("[0.78]") != picture("[0.78, 0.63]")
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        "plt.rc('axes', prop_cycle=plt.cycler(marker=[*'os^Dv'], color=[*'kkkkk'], ls=[''] * 5))",
+        "plt.rcParams['lines.linestyle'] = ''\nplt.rcParams['lines.marker'] = 'o'",
+        "OWN = {'lines.linestyle': '', 'lines.marker': 'o'}\nplt.style.use(OWN)",
+        "import seaborn as sns\nsns.set_theme(rc={'lines.linestyle': '', 'lines.marker': 'o'})",
+    ],
+)
+def test_a_plot_is_drawn_in_the_style_that_its_file_sets(mark, style):
+    dots = "for c in kinds: ax.plot(x[labels == c], y[labels == c], label=c)"
+    source = SCORES + body(SCORES_PARTS | {"dots": dots})
+    assert mark("plot_scores", f"{style}\n{source}") is None
+
+
+def test_a_right_plots_picture_has_its_files_style(grade):
+    source = f"{HEAD}plt.style.use('dark_background')\n{SCREE}{body(SCREE_PARTS)}"
+    figure = grade(source, assignment="interpretation").exercises["plot_scree"].figure
+    assert Image.open(io.BytesIO(base64.b64decode(figure))).getpixel((0, 0))[:3] == (0, 0, 0)

@@ -336,7 +336,8 @@ class StaleFit(Right):
     """A second `fit` is affected by the first.
 
     Each fit has to start afresh. Look at whether `fit` overwrites `n_components`, the caller's
-    setting: the count that it works out belongs in `n_components_`, with an underscore.
+    setting: the count that it works out belongs in `n_components_`, with an underscore. Look too
+    for a result that is worked out once and then kept, as by `cached_property`.
     """
 
     def spoil(self, k):

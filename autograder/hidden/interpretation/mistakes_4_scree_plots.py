@@ -141,6 +141,17 @@ def unlabelled_axes(ratios, threshold, ax):
     ax.set_ylabel("")
 
 
+@mistake("plot_scree", "broken-formula")
+def scree_with_broken_formula(ratios, threshold, ax):
+    """Matplotlib cannot draw a formula between `$` signs in your plot's text, so no picture shows.
+
+    Inside a formula, write a percent sign as `\\%`. Put an `r` before the quotes of any text that
+    has a backslash in it.
+    """
+    scree(ratios, threshold, ax)
+    ax.set_title("$95%$")
+
+
 @mistake("plot_scree", "out-of-view", top=[0.01, 0.95])
 def scree_out_of_view(ratios, threshold, ax, *, top):
     """Your axis limits cut off part of the plot.

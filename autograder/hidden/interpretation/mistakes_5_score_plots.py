@@ -169,12 +169,23 @@ def component_names(scores, labels, ratios, ax):
     dots(scores, labels, ratios, ax, first=0)
 
 
+@mistake("plot_scores", "broken-formula")
+def scores_with_broken_formula(scores, labels, ratios, ax):
+    """Matplotlib cannot draw a formula between `$` signs in your plot's text, so no picture shows.
+
+    Inside a formula, write a percent sign as `\\%`. Put an `r` before the quotes of any text that
+    has a backslash in it.
+    """
+    dots(scores, labels, ratios, ax)
+    ax.set_title("$95%$")
+
+
 @mistake("plot_scores", "out-of-view")
 def scores_out_of_view(scores, labels, ratios, ax):
     """Your axis limits leave some of the points out of view.
 
     Other data spreads further than iris does. Look at the limits that you set, or leave them to
-    Matplotlib.
+    Matplotlib. A log scale hides every negative score.
     """
     dots(scores, labels, ratios, ax)
     ax.set_xlim(-3, 3)

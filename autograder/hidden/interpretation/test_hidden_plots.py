@@ -56,7 +56,7 @@ def test_scree_threshold(student, shared_rng):
 @pytest.mark.exercise("plot_scree")
 def test_scree_labels(student, shared_rng):
     """Labels both axes."""
-    assert_parts(student, scree, some_ratios(shared_rng), "the axis labels")
+    assert_parts(student, scree, some_ratios(shared_rng), "the axis labels", "the formulas")
 
 
 @pytest.mark.exercise("plot_scree")
@@ -94,7 +94,7 @@ def test_scores_legend(student, shared_rng):
 @pytest.mark.exercise("plot_scores")
 def test_scores_axis_labels(student, shared_rng):
     """Labels each axis with its component's share of the variance."""
-    assert_parts(student, score_plot, some_scores(shared_rng), "the axis labels")
+    assert_parts(student, score_plot, some_scores(shared_rng), "the axis labels", "the formulas")
 
 
 @pytest.mark.exercise("plot_scores")

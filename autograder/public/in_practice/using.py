@@ -20,7 +20,7 @@ def fit(answer, n_components, X):
 
 def fit_again(answer, n_components, X, earlier_X):
     model = answer(n_components)
-    model.fit(earlier_X)
+    _fit(model, earlier_X)  # and read, as an attribute may be kept from its first use
     return _fit(model, X)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 WORDING = re.compile("lab|titl|legen|tick")  # in the name of a call that only adds words
 REPORT_TICKS, PICTURE_TICKS = 1, 6  # made ahead, on each axis of an empty figure
 _spare_figures = {REPORT_TICKS: [], PICTURE_TICKS: []}
+_style = {}  # the settings that the spare and the pickled figures were made with
 
 
 def scree(answer, ratios, threshold):
@@ -58,8 +59,8 @@ def warm_up():
     # A parsed formula holds its font's file open, and a worker inherits no open file.
     forget_formulas = MathTextParser._parse_cached.cache_clear
     picture(typical)
-    forget_formulas()
     _draw_and_report(typical)
+    forget_formulas()
     for ticks, count in [(REPORT_TICKS, 7), (PICTURE_TICKS, 2)]:  # what right work takes
         _spare_figures[ticks] = [pickle.loads(_empty_figure(ticks)) for _ in range(count)]
 
@@ -136,8 +137,7 @@ def _new_axes(ticks=REPORT_TICKS):
         others = map(plt.figure, set(plt.get_fignums()) - before - {number})
         return any(stray.has_data() for other in others for stray in other.axes)
 
-    before, spare = set(plt.get_fignums()), _spare_figures[ticks]
-    figure = spare.pop() if spare else pickle.loads(_empty_figure(ticks))
+    before, figure = set(plt.get_fignums()), _fresh_figure(ticks)
     try:
         # It becomes pyplot's current figure, so that plt.xlabel reaches it.
         number = plt.figure(FigureClass=lambda **options: figure).number
@@ -146,6 +146,18 @@ def _new_axes(ticks=REPORT_TICKS):
     finally:
         for opened in set(plt.get_fignums()) - before:
             plt.close(opened)
+
+
+def _fresh_figure(ticks):
+    """An Axes takes its colours, and its cycle of markers, from the style of the moment."""
+    style = dict(dict.items(mpl.rcParams), backend=None)  # its own lookups are slow
+    if style != _style:
+        _style.update(style)
+        _empty_figure.cache_clear()
+        for spare in _spare_figures.values():
+            spare.clear()
+    spare = _spare_figures[ticks]
+    return spare.pop() if spare else pickle.loads(_empty_figure(ticks))
 
 
 @functools.cache
@@ -187,6 +199,7 @@ def _report(ax, strayed):
     return {
         "strayed": strayed,
         "legend": _legend_entries(ax.figure),
+        "formulas can be drawn": all(map(_can_be_drawn, _formulas(ax.figure))),
         "x label": " ".join([*(_label(a.xaxis) for a in titled), ax.figure.get_supxlabel()]),
         "y label": " ".join([*(_label(a.yaxis) for a in titled), ax.figure.get_supylabel()]),
         "scales": [
@@ -277,13 +290,35 @@ def _shape(path):
     return len(corners) + corners @ np.cos(np.arange(len(corners)))
 
 
+def _legends(figure):
+    parts = [*figure.legends, *(child for ax in figure.axes for child in ax.get_children())]
+    return _shown(part for part in dict.fromkeys(parts) if isinstance(part, mpl.legend.Legend))
+
+
+def _formulas(figure):
+    """Lines of text with `$...$` in them. Their digits are made alike, to parse each kind once."""
+    texts = [*figure.texts]
+    texts += (t for a in figure.axes for t in (a.title, a.xaxis.label, a.yaxis.label, *a.texts))
+    texts += (t for legend in _legends(figure) for t in (legend.get_title(), *legend.get_texts()))
+    parsed = (text for text in texts if text.get_parse_math() and not text.get_usetex())
+    lines = (line for text in parsed if text.get_visible() for line in text.get_text().split("\n"))
+    return [re.sub(r"\d", "0", line) for line in lines if mpl.cbook.is_math_text(line)]
+
+
+@functools.cache
+def _can_be_drawn(formula):
+    try:
+        mpl.mathtext.MathTextParser("path").parse(formula)
+    except ValueError:
+        return False
+    return True
+
+
 def _legend_entries(figure):
-    legends = [*figure.legends, *(child for ax in figure.axes for child in ax.get_children())]
     drawable = mpl.lines.Line2D | mpl.collections.Collection | mpl.patches.Patch
     return [
         {"text": text.get_text(), "look": np.array(look, dtype=float)}
-        for legend in dict.fromkeys(legends)
-        if isinstance(legend, mpl.legend.Legend) and legend.get_visible()
+        for legend in _legends(figure)
         for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
         if isinstance(handle, drawable)
         for look in _looks(handle)[:1]

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from public.interpretation.scree_reading import RIGHT
+from public.interpretation.scree_reading import RIGHT, judge_formulas
 
 NUMBER = re.compile(r"(\d*[.,]\d+|\d+)[\s\\$}]*(%?)")
 FIGURE = re.compile(r"\d+(?:\.\d+)?")
@@ -32,6 +32,7 @@ def read_scores(drawn, scores, labels, ratios):
         "the axis limits": RIGHT
         if ((low - 1e-9 <= shown) & (shown <= high + 1e-9)).all()
         else "some points are out of view",
+        "the formulas": judge_formulas(drawn),
     }
 
 

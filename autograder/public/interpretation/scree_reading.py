@@ -31,7 +31,12 @@ def _read(drawn, ratios, threshold, up):
         "the axis limits": RIGHT
         if _in_view(scales, bars, ratios, up) and _in_view(scales, line, totals, up)
         else "part of the plot is out of view",
+        "the formulas": judge_formulas(drawn),
     }
+
+
+def judge_formulas(drawn):
+    return RIGHT if drawn["formulas can be drawn"] else "one of them cannot be drawn"
 
 
 def _find_bars(scales, heights, up):
