@@ -142,7 +142,8 @@ def test_no_process_outlives_a_run(own_course, stop):
         wait_for(lambda: len(psutil.Process(process.pid).children(recursive=True)) == 6)
         family = psutil.Process(process.pid).children(recursive=True)
         (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
-        assert process.communicate(timeout=15)[1] == ""
+        said, errors = process.communicate(timeout=15)
+    assert errors == "" and ("is kept" in said) == (stop == signal.SIGINT)
     wait_for(lambda: not alive(family), seconds=10)
 
 

@@ -44,7 +44,8 @@ def reasons_to_look(mark: Mark) -> list[str]:
         if mark.is_marked(name):
             continue
         if exercise.status in ("timeout", "crashed"):
-            reasons.append(f"`{name}` {look(exercise)[1]}: {exercise.message}")
+            where = f" ({exercise.location})" if exercise.location else ""
+            reasons.append(f"`{name}` {look(exercise)[1]}{where}: {exercise.message}")
         elif exercise.mistake == "banned-library":
             reasons.append(f"`{name}` calls a banned library.")
     if mark.tally.raw_score == 0 and result.max_score:

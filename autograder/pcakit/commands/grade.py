@@ -98,7 +98,11 @@ def run(args: Namespace) -> int:
             entered_marks(job, inputs, store)  # a file that cannot be read stops the run now
             understood = what_is_understood(inputs, confined=confined)
             print("\n".join(understood + what_is_remembered(inputs)), flush=True)
-            graded = grade_what_changed(job, intake.handins, store, engine)
+            try:
+                graded = grade_what_changed(job, intake.handins, store, engine)
+            except KeyboardInterrupt:
+                print("Stopped. What is graded so far is kept: run the same command to go on.")
+                raise
             with staged(out, store) as staging:
                 published = Publisher(job, inputs, graded, staging).publish(understood)
     print(render_summary(intake.assignment, published, graded.regraded, out))

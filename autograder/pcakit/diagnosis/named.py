@@ -39,7 +39,7 @@ COMMON = {
         "argument's own shape belongs.",
     ),
     "banned-library": (
-        "Your function calls a library that does the exercise for you, so it scores 0.",
+        "Your function calls a library that this exercise bans, so it scores 0.",
         "The point is to build this step yourself. Using the library elsewhere in your file, "
         "to compare results, costs nothing.",
     ),
