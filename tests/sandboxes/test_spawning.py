@@ -53,6 +53,18 @@ def test_nothing_is_left_for_the_next_student(course):
         assert losses(grader.grade("b", {"b.py": answers(project=wary).encode()})) == set()
 
 
+def test_one_large_array_is_past_the_memory_limit(course):
+    greedy = """
+        def project(Z, vectors, k):
+            spare = np.ones(10**8)
+            return Z @ vectors[:, :k] * spare[0]
+    """
+    with contextlib.closing(SpawningSandbox(course)) as sandbox:
+        grader = SubmissionGrader(AssignmentGraders(course, "from_scratch", hidden=True), sandbox)
+        result = grader.grade("a", {"a.py": answers(project=greedy).encode()}, ["project"])
+    assert "512 MB" in result.exercises["project"].message
+
+
 def test_a_class_gets_its_marks_and_leaves_no_folder_or_process(own_course, tmp_path):
     wrong = answers(project="def project(Z, vectors, k):\n    return Z @ vectors[:k]")
     write_class(own_course / "class", {"ada.py": solution(), "bo.py": wrong})

@@ -36,7 +36,7 @@ class CallGuard:
         self.clock = time.process_time if self.timer else time.monotonic
         self.started = self.seconds = 0.0
         self.gauge = memory_gauge() if self.measures_memory else None
-        self.first_memory: int | None = None
+        self.most_memory = 0.0  # in bytes, for the whole process
         self.caller: FrameType | None = None
         self.stopping: type[BaseException] | None = None  # what has been raised to stop the call
 
@@ -52,8 +52,15 @@ class CallGuard:
         self.output.kept = ""
         sys.stdout = sys.stderr = self.output
 
+    def start_counting(self) -> None:
+        """Time and memory that are already spent are not held against the call."""
+        self.started = self.clock()
+        if self.gauge:
+            self.most_memory = self.gauge() + self.limits.memory_mb * 2**20
+
     def set_timer(self, seconds: float) -> None:
-        self.started, self.seconds, self.stopping = self.clock(), seconds, None
+        self.start_counting()
+        self.seconds, self.stopping = seconds, None
         if self.timer:
             self.timer.set(TICK if self.gauge else seconds)
         else:  # a browser has no timer, so each line of student code reads the clock
@@ -63,7 +70,7 @@ class CallGuard:
     def timing(self, seconds: float) -> Iterator[None]:
         streams, tracer = (sys.stdout, sys.stderr), sys.gettrace()
         breakpoints = sys.breakpointhook, bdb.Bdb.set_trace
-        self.first_memory, self.caller = None, sys._getframe(2)
+        self.caller = sys._getframe(2)
         if self.timer:
             self.timer.attach(self.on_tick)
         try:
@@ -89,7 +96,7 @@ class CallGuard:
             return
         if self.clock() - self.started >= self.seconds:
             self.stopping = TimeUp
-        elif self.gauge and self._memory_taken(self.gauge()) > self.limits.memory_mb * 2**20:
+        elif self.gauge and self.gauge() > self.most_memory:
             self.stopping = MemoryError
         if self.stopping:
             raise self.stopping
@@ -108,10 +115,6 @@ class CallGuard:
             for frame in own:
                 frame.f_trace = self._trace
             raise self.stopping
-
-    def _memory_taken(self, now: int) -> int:
-        self.first_memory = self.first_memory or now
-        return now - self.first_memory
 
     def _trace(self, frame: FrameType, event: str, arg: object) -> Any:
         if id(frame.f_globals) not in self.students:

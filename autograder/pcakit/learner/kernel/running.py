@@ -46,7 +46,7 @@ class _Guard(CallGuard):
     def on_tick(self, frame: FrameType | None) -> None:
         modules = (str(each.f_globals.get("__name__")) for each in self.frames_of_call(frame))
         if not self.stopping and any(module.startswith(_OFF_THE_CLOCK) for module in modules):
-            self.started = self.clock()
+            self.start_counting()
         else:
             super().on_tick(frame)
 
