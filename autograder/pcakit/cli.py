@@ -65,6 +65,7 @@ def run() -> None:
     """The `pcakit` program."""
     # Our matrices are small, so a pool of threads costs more to start than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["MPLBACKEND"] = "Agg"  # no command shows a window, and one may not be possible
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Imports make many objects and little garbage, so by default much time goes on looking for it.
     gc.set_threshold(50_000)

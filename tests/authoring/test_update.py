@@ -159,6 +159,10 @@ def test_a_script_with_a_syntax_error_waits_for_the_next_run(mine, small_course,
     before = script.read_text()
     assert "Python cannot read its line" in run("update", tmp_path / "new", cwd=mine, status=1)
     assert script.read_text() == before
+    for encoding in ("utf-16", "cp1252"):
+        script.write_text(f"{before}# é\n", encoding)
+        assert "save it as UTF-8" in run("update", tmp_path / "new", cwd=mine, status=1)
+    script.write_text(before)
     edit(script, "( # mine", "# mine")
     run("update", tmp_path / "new", cwd=mine)
     assert "Any blank" in script.read_text()

@@ -95,7 +95,7 @@ def test_a_rerun_grades_only_what_changed_and_keeps_an_edited_file(own_course):
     assert "see me" in kept.read_text()
     write_class(own_course / "class", {"bo.py": answers(project="")})
     printed = pcakit(*COMMAND, cwd=own_course).stdout
-    assert "1 run now" in printed and "bo: 100 → 90" in printed and "ada: 100" not in printed
+    assert "1 run now" in printed and "bo: 100 -> 90" in printed and "ada: 100" not in printed
     edit(own_course / "autograder/public/data.py", "Random data", "Data")
     assert "2 run now" in pcakit(*COMMAND, cwd=own_course).stdout
 

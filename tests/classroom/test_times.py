@@ -111,7 +111,7 @@ def test_points_deadlines_and_extensions_change_marks_without_running_anything(o
     edit(own_course / "course_config.py", "points=15", "points=25")
     printed, now = scores()
     assert now == [88, 110, 100]
-    assert "0 run now" in printed and "007: 100 → 88" in printed
+    assert "0 run now" in printed and "007: 100 -> 88" in printed
 
 
 def test_new_work_with_the_old_hand_in_time_is_pointed_out(rerun):

@@ -124,3 +124,10 @@ def test_of_equally_complete_files_the_best_counts_and_is_listed(grade, right):
     result = grade(old, "from_scratch.ipynb", beside={right: solution()})
     assert (result.score, result.file) == (100, right)
     assert "from_scratch.ipynb (85)" in result.doubts[0]
+
+
+def test_a_script_that_python_cannot_decode_is_told_so(grade):
+    assert "save it as UTF-8" in grade(solution().encode("utf-16")).reason
+    accented = "def project(Z, vectors, k):\n    größe = k\n    return Z @ vectors[:, :größe]"
+    result = grade(answers(project=accented).encode("cp1252"))
+    assert "Save it as UTF-8" in result.exercises["project"].advice

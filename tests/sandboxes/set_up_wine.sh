@@ -19,4 +19,5 @@ echo 'import _winapi; vars(_winapi).pop("CopyFile2", None)' > win/Lib/site-packa
 export WINEPREFIX="$PWD/prefix" WINEDEBUG=-all
 wine wineboot -i
 wine winecfg -v win10
+echo "To run pcakit by hand there, set WINEDLLOVERRIDES=ucrtbase=n,b."
 echo "Now run: PCAKIT_WINE_PYTHON=$PWD/win/python.exe pytest tests/sandboxes/test_windows.py"

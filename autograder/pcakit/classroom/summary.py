@@ -48,7 +48,7 @@ def render_summary(assignment: str, published: Published, regraded: int, out: Pa
     lines = ["", *(f"  {_row(mark, width)}".rstrip() for mark in listed)] if listed else []
     labels = {mark.student: mark.label for mark in marks}
     moved = [
-        f"{labels.get(student, student)}: {_score(before)} → "
+        f"{labels.get(student, student)}: {_score(before)} -> "
         + (_score(totals[student]) if student in totals else "not in this run")
         for student, before in published.moved.items()
     ]

@@ -13,6 +13,7 @@ from pcakit.model.settings import Limits
 
 MAX_CANDIDATES = 50  # files opened for one student
 MAX_CELLS = 5000
+UNREADABLE_TEXT = "Python cannot read its text encoding; save it as UTF-8"
 _NOTEBOOK_START = re.compile(rb'\s*\{\s*"')
 _CELL_MAGIC = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t]*%%(\w+)")
 _PYTHON_CELL_MAGICS = {"time", "timeit", "capture", "prun", "python", "python3"}
@@ -51,13 +52,15 @@ def read_cells(name: str, data: bytes, limits: Limits) -> list[Cell]:
 
 
 def _script_text(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise Ungradable(UNREADABLE_TEXT)
     try:
         # Python's own rules, but a stray byte in a comment does not cost the whole file.
         start = io.BytesIO(data[:1000].decode(errors="replace").encode())
         encoding, _ = tokenize.detect_encoding(start.readline)
         text = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace").read()
     except (SyntaxError, LookupError, ValueError):
-        raise Ungradable("Python cannot read its text encoding; save it as UTF-8") from None
+        raise Ungradable(UNREADABLE_TEXT) from None
     return _COLAB_TIMED_CELL.sub(lambda cell: re.sub(r"(?m)^# ?", "", cell[0]), text)
 
 

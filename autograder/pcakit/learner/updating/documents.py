@@ -13,6 +13,7 @@ from typing import Any
 from pcakit.learner.updating import code
 from pcakit.learner.updating.merging import Piece, merge
 from pcakit.model.errors import Ungradable
+from pcakit.reading.cells import UNREADABLE_TEXT
 from pcakit.reading.lesson import WRITTEN, fingerprint, label_of, recorded_fingerprints
 
 _OUR_ID = re.compile(r"(?P<role>text|code|setup|answer|check|written)-(?P<name>\w+)")
@@ -38,7 +39,11 @@ def updated(path: Path, mine: bytes, new: bytes, ours: set[str]) -> tuple[bytes,
     ours = ours | fingerprints_of({path: new})
     try:
         return (_notebook if _is_notebook(path) else _script)(mine, new, ours)
+    except UnicodeError:
+        raise Unreadable(UNREADABLE_TEXT) from None
     except SyntaxError as error:
+        if not error.lineno:
+            raise Unreadable(UNREADABLE_TEXT) from None
         raise Unreadable(f"Python cannot read its line {error.lineno}: {error.msg}") from None
     except Ungradable as problem:
         raise Unreadable(str(problem)) from None
