@@ -1,12 +1,15 @@
 """More ways to be right and wrong in interpretation, graded as a class's work is."""
 
 import base64
+import gc
 import io
 import textwrap
 
 import pytest
+from matplotlib.transforms import TransformNode
 from PIL import Image
 
+from pcakit.model.importing import find
 from pcakit.render.html import render_exercises
 from support import answers, losses, solution
 
@@ -331,3 +334,12 @@ def test_a_right_plots_picture_has_its_files_style(grade):
     source = f"{HEAD}plt.style.use('dark_background')\n{SCREE}{body(SCREE_PARTS)}"
     figure = grade(source, assignment="interpretation").exercises["plot_scree"].figure
     assert Image.open(io.BytesIO(base64.b64decode(figure))).getpixel((0, 0))[:3] == (0, 0, 0)
+
+
+def test_no_new_object_can_take_an_id_that_links_a_copied_figures_transforms(course):
+    """That would now and then leave a transform stale, and a right line at another height."""
+    figure = find(course, "public.interpretation.drawing:_copy_of_empty")(ticks=2)
+    gc.collect()
+    alive = {id(each) for each in gc.get_objects() if isinstance(each, TransformNode)}
+    links = figure.axes[0].transData._parents.keys() | figure.axes[0].viewLim._parents.keys()
+    assert links and links <= alive

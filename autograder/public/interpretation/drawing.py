@@ -62,7 +62,7 @@ def warm_up():
     _draw_and_report(typical)
     forget_formulas()
     for ticks, count in [(REPORT_TICKS, 7), (PICTURE_TICKS, 2)]:  # what right work takes
-        _spare_figures[ticks] = [pickle.loads(_empty_figure(ticks)) for _ in range(count)]
+        _spare_figures[ticks] = [_copy_of_empty(ticks) for _ in range(count)]
 
 
 def _draw_and_report(answer, *args):
@@ -157,12 +157,21 @@ def _fresh_figure(ticks):
         for spare in _spare_figures.values():
             spare.clear()
     spare = _spare_figures[ticks]
-    return spare.pop() if spare else pickle.loads(_empty_figure(ticks))
+    return spare.pop() if spare else _copy_of_empty(ticks)
+
+
+def _copy_of_empty(ticks):
+    """Loading an Axes is several times as quick as making one."""
+    return pickle.loads(_empty_figure(ticks)[1])
 
 
 @functools.cache
 def _empty_figure(ticks):
-    """Pickled, as loading an Axes is several times as quick as making one."""
+    """A figure, and its pickle. The figure must stay alive while copies are in use.
+
+    A copy's transforms are linked by the originals' `id`s. A new object that got one of those
+    would cut a link, and the copy would then misplace what is drawn.
+    """
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(5.5, 3.8), dpi=80)
@@ -171,7 +180,7 @@ def _empty_figure(ticks):
         ax = figure.add_subplot()
     for axis in (ax.xaxis, ax.yaxis):
         axis.get_major_ticks(ticks)
-    return pickle.dumps(figure)
+    return figure, pickle.dumps(figure)
 
 
 def _skip_layout(ax):
