@@ -11,6 +11,7 @@ import os
 import resource
 import signal
 import socket
+import sys
 import traceback
 from pathlib import Path
 from typing import Any, NoReturn
@@ -36,7 +37,7 @@ def main() -> NoReturn:
 class _Server:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.settings, self.limits = settings, Limits(**settings["limits"])
-        self.imported: set[str] = set()
+        self.tried: set[str] = set()
         import_libraries(["numpy.random"])
 
     def serve(self, control: socket.socket) -> NoReturn:
@@ -78,10 +79,12 @@ class _Server:
                 os._exit(0)  # Python's own exit takes longer than a check, to unload the libraries
 
     def _prepare(self, modules: list[str]) -> None:
-        if new := [module for module in modules if module not in self.imported]:
+        if new := [
+            module for module in modules if module not in self.tried and module not in sys.modules
+        ]:
             import_libraries(new)
             reveal(self.settings["watched"])
-            self.imported.update(new)
+            self.tried.update(new)
             if self.settings["confined"]:  # which means a class, so this is paid back many times
                 rehearse(self.limits)
         gc.freeze()  # a collection in the worker would copy every page that it looks at
