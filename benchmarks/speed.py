@@ -243,13 +243,6 @@ class Benchmark:
             watcher.terminate()
         return duration
 
-    def author(self) -> None:
-        for command in ("build", "verify", "release ../release", "upgrade", "new extra"):
-            words = command.split()
-            report(f"`pcakit {words[0]}`", seconds(run, "pcakit", *words, cwd=self.root))
-        mine = shutil.copytree(self.folder / "release", self.folder / "mine")
-        report("`pcakit update`", seconds(run, "pcakit", "update", "../release", cwd=mine))
-
 
 def resident_bytes() -> int:
     """Summed over every process, so memory that they share counts more than once."""
@@ -271,7 +264,6 @@ def main() -> None:
         "through_nbgrader",
         "other_classes",
         "learner",
-        "author",
     ]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=parts, default=parts)
