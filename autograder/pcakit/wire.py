@@ -82,8 +82,6 @@ class _Packer:
         depth += 1
         if kind is np.ndarray:
             return self._pack_array(value, depth)
-        if kind is tuple:
-            return {"tuple": [self.pack(item, depth) for item in value]}
         if isinstance(value, list):
             return [self.pack(item, depth) for item in value]
         if isinstance(value, tuple | set | frozenset):

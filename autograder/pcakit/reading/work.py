@@ -177,14 +177,11 @@ class SubmittedWork:
         return missing(name)
 
     def _syntax_error(self, filename: str, broken: Broken) -> ExerciseResult:
-        place, advice = (
-            self.locate(filename, broken.line),
-            "Look at that line and the one above it.",
-        )
+        advice = "Look at that line and the one above it."
         if "\N{REPLACEMENT CHARACTER}" in broken.problem:
             advice = "The file is in another text encoding than Python's. Save it as UTF-8."
         message = f"Python cannot read this code. SyntaxError: {broken.problem[:200]}"
-        return verdict("failed", message, advice, place)
+        return verdict("failed", message, advice, self.locate(filename, broken.line))
 
 
 def _importable(main: Document, others: list[Document]) -> dict[str, Document]:

@@ -37,7 +37,7 @@ def main() -> NoReturn:
 class _Server:
     def __init__(self, settings: dict[str, Any]) -> None:
         self.settings, self.limits = settings, Limits(**settings["limits"])
-        self.tried: set[str] = set()
+        self.tried: set[str] = set()  # so that a module that fails is not imported again
         import_libraries(["numpy.random"])
 
     def serve(self, control: socket.socket) -> NoReturn:
@@ -79,9 +79,7 @@ class _Server:
                 os._exit(0)  # Python's own exit takes longer than a check, to unload the libraries
 
     def _prepare(self, modules: list[str]) -> None:
-        if new := [
-            module for module in modules if module not in self.tried and module not in sys.modules
-        ]:
+        if new := [name for name in modules if name not in sys.modules and name not in self.tried]:
             import_libraries(new)
             reveal(self.settings["watched"])
             self.tried.update(new)
